@@ -1,0 +1,3 @@
+from sightword.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Semantic diversity, the sense lexicon, word choice and routing."""

@@ -1,0 +1,1 @@
+"""Reading lines, tables, pictures and corpora."""

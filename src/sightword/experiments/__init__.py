@@ -1,0 +1,1 @@
+"""The routing sweep, probes, the report and building the lexicon."""

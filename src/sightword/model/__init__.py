@@ -1,0 +1,1 @@
+"""The transformer, picture fusion, saving and importing."""

@@ -1,0 +1,1 @@
+"""int8 and bf16 layers, and choosing between them."""

@@ -1,0 +1,1 @@
+"""Question-answer pairs for the VQA branch."""

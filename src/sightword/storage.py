@@ -1,0 +1,37 @@
+"""Where Sightword keeps what it computes, and how files reach their final name."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sightword.errors import UserError
+
+
+def cache_folder(name: str) -> Path:
+    """A folder for things that can be computed again. `SIGHTWORD_CACHE` moves them all."""
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sightword"
+    folder = Path(os.environ.get("SIGHTWORD_CACHE") or default) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only once the block has finished writing it."""
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def check_format(found: object, supported: int, path: Path) -> None:
+    """Refuse a stored file whose format version this release does not know."""
+    if str(found) != str(supported):
+        raise UserError(
+            f"{path} has format version {found}, and this Sightword reads version {supported}. "
+            "Upgrade Sightword to open it."
+        )

@@ -1,0 +1,1 @@
+"""Sentences, protected spans, subwords and nouns."""

@@ -1,0 +1,1 @@
+"""Picture encoders and the feature store."""
