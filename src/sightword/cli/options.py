@@ -1,0 +1,40 @@
+"""Options that several commands share. Each command gives its own default."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Target = Annotated[str, Option("--to", metavar="LANGUAGE", help="Language to translate into, such as de.")]
+Source = Annotated[str, Option("--from", metavar="LANGUAGE", help="Language of the text.")]
+Model = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="NAME|DIR|HUB_ID",
+        help="A shipped model, a training run, or a T5 or Marian checkpoint. Default: the pair's own.",
+    ),
+]
+TextModel = Annotated[
+    str | None,
+    Option("--text-model", metavar="NAME|DIR|HUB_ID", help="A model for sentences that use no picture."),
+]
+Device = Annotated[str, Option("--device", metavar="DEVICE", help="auto, cpu, cuda or cuda:N.")]
+Beam = Annotated[int, Option("--beam", min=1, max=64, metavar="N", help="Width of the beam search.")]
+Route = Annotated[
+    str, Option("--route", metavar="auto|always|never|semd", help="Which sentences consult their picture.")
+]
+Glossary = Annotated[
+    Path | None, Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce.")
+]
+Encoding = Annotated[
+    str, Option("--encoding", metavar="NAME", help="Encoding of the files read, such as cp1252 or utf-16.")
+]
+Images = Annotated[
+    Path | None, Option("--images", metavar="LIST", help="One picture name for each line; blank for none.")
+]
+ImageDir = Annotated[
+    Path | None,
+    Option("--image-dir", metavar="DIR", help="Where pictures are. Default: beside the list or table."),
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON object for each result.")]
