@@ -6,6 +6,20 @@ from typing import TextIO
 
 import typer
 
+from sightword.cli import semd
+from sightword.cli.ask_llm import ask_llm
+from sightword.cli.contrastive import contrastive
+from sightword.cli.evaluate import evaluate
+from sightword.cli.features import features
+from sightword.cli.lexicon import lexicon
+from sightword.cli.models import models
+from sightword.cli.probe import probe
+from sightword.cli.questions import questions
+from sightword.cli.report import report
+from sightword.cli.score import score
+from sightword.cli.serve import serve
+from sightword.cli.train import train
+from sightword.cli.translate import translate
 from sightword.errors import UserError
 from sightword.progress import log
 
@@ -16,6 +30,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (translate, serve, models, train, features, questions):
+    app.command()(command)
+for command in (evaluate, score, contrastive, probe, ask_llm, report, lexicon):
+    app.command()(command)
+app.add_typer(semd.app, name="semd")
 
 
 class _StandardError(logging.StreamHandler[TextIO]):

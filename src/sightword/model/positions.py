@@ -1,0 +1,39 @@
+"""The two ways a transformer learns where a token stands."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from sightword.model.config import ModelConfig
+
+
+def sinusoids(length: int, width: int, device: torch.device) -> Tensor:
+    """[length, width]: all the sines, then all the cosines."""
+    rates = 10000.0 ** (torch.arange(0, width, 2, device=device, dtype=torch.float64) / -width)
+    angles = torch.arange(length, device=device)[:, None] * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=1).float()
+
+
+class RelativePositions(nn.Module):
+    """T5's attention bias: near distances have a bucket each, far ones share theirs logarithmically."""
+
+    def __init__(self, config: ModelConfig, causal: bool) -> None:
+        super().__init__()
+        self.table = nn.Embedding(config.relative_buckets, config.heads)
+        self.causal = causal
+        self.farthest = config.relative_distance
+
+    def forward(self, length: int) -> Tensor:
+        """[1, heads, queries, keys]"""
+        steps = torch.arange(length, device=self.table.weight.device)
+        ahead = steps[None] - steps[:, None]
+        buckets = self.table.num_embeddings // (1 if self.causal else 2)
+        distance = (-ahead).clamp(min=0) if self.causal else ahead.abs()
+        exact = buckets // 2
+        spread = (distance.clamp(min=1) / exact).log() / math.log(self.farthest / exact)
+        shared = (exact + (spread * (buckets - exact)).long()).clamp(max=buckets - 1)
+        bucket = torch.where(distance < exact, distance, shared)
+        if not self.causal:
+            bucket = bucket + (ahead > 0) * buckets
+        return self.table(bucket).permute(2, 0, 1)[None]
