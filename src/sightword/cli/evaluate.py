@@ -1,0 +1,67 @@
+"""`sightword evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from sightword.cli.options import Encoding, Json, Target
+from sightword.cli.printing import print_table
+from sightword.errors import UserError
+from sightword.metrics.protocols import Protocol
+
+Hypotheses = Annotated[
+    list[Path],
+    Option("--hyp", metavar="FILE", help="A system's output. Repeat it to test systems against the first."),
+]
+References = Annotated[
+    list[Path], Option("--ref", metavar="FILE", help="Reference translations. Repeat it for several.")
+]
+Sources = Annotated[Path | None, Option("--src", metavar="FILE", help="The sentences that were translated.")]
+ProtocolOption = Annotated[
+    Protocol, Option("--protocol", help="sacrebleu: its defaults. multi30k: lower-cased and Moses-tokenised.")
+]
+
+
+def evaluate(
+    hypotheses: Hypotheses,
+    references: References,
+    target: Target,
+    protocol: ProtocolOption = "sacrebleu",
+    test: Annotated[Literal["bootstrap", "randomisation"], Option(help="The paired test.")] = "bootstrap",
+    wordnet: Annotated[bool, Option("--wordnet", help="METEOR with English stems and WordNet.")] = False,
+    comet: Annotated[
+        str | None, Option(metavar="COMMAND", help="Your comet-score command, to add COMET. Needs --src.")
+    ] = None,
+    sources: Sources = None,
+    encoding: Encoding = "utf-8",
+    as_json: Json = False,
+) -> None:
+    """Score translations with BLEU, chrF2, TER and METEOR."""
+    from sightword.metrics import scores
+    from sightword.metrics.comet import comet as run_comet
+    from sightword.metrics.comparison import TITLES, compare, read_aligned, signatures, star_note
+
+    if comet and not sources:
+        raise UserError("COMET reads the source sentences too. Give them with --src.")
+    lines = read_aligned([*hypotheses, *references, sources], encoding)
+    expected = [lines[path] for path in references]
+    systems = [
+        (str(path), scores.evaluate(lines[path], expected, target, protocol, wordnet=wordnet))
+        for path in hypotheses
+    ]
+    if comet and sources:
+        for path, (_, scored) in zip(hypotheses, systems, strict=True):
+            scored["comet"] = run_comet(comet, lines[sources], lines[path], expected[0], target)
+
+    results = compare(systems, test)
+    if as_json:
+        for result, (_, scored) in zip(results, systems, strict=True):
+            print(json.dumps(result.as_json() | {"signature": " ".join(signatures(scored))}))
+        return
+    metrics = list(results[0].values)
+    rows = [[result.system, *map(result.cell, metrics)] for result in results]
+    print_table(["system", *(TITLES[metric] for metric in metrics)], rows)
+    notes = [star_note(results[0].system, test)] if len(results) > 1 else []
+    print("", *notes, *dict.fromkeys(line for _, scored in systems for line in signatures(scored)), sep="\n")
