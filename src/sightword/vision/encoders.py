@@ -1,0 +1,102 @@
+"""The frozen picture encoders: from pictures to a few vectors each."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from PIL import Image
+from safetensors import safe_open
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sightword.data.hub import pretrained_file
+from sightword.data.pictures import Picture, open_picture
+from sightword.errors import UserError
+from sightword.vision.resnet import ResNet
+from sightword.vision.vit import VisionTransformer, VitShape, vit_weights
+
+IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    repository: str
+    width: int
+    largest_grid: int
+    size: int = 224
+    mean: tuple[float, float, float] = (0.5, 0.5, 0.5)
+    deviation: tuple[float, float, float] = (0.5, 0.5, 0.5)
+    resampling: Image.Resampling = Image.Resampling.BILINEAR
+
+
+_IMAGENET = (224, IMAGENET_MEAN, IMAGENET_DEVIATION, Image.Resampling.BICUBIC)
+ENCODERS = {
+    "mae": EncoderSpec("facebook/vit-mae-base", 768, 14, *_IMAGENET),
+    "vit": EncoderSpec("google/vit-base-patch16-224", 768, 14),
+    "resnet50": EncoderSpec("microsoft/resnet-50", 2048, 1, *_IMAGENET),
+    "siglip2": EncoderSpec("google/siglip2-base-patch16-224", 768, 1),
+}
+
+
+def feature_grid(name: str, grid: int) -> int:
+    """The side of the grid that an encoder really gives: a pooled encoder has one vector whatever is asked."""
+    if name not in ENCODERS:
+        raise UserError(f"There is no picture encoder '{name}'. Choose from {', '.join(ENCODERS)}.")
+    largest = ENCODERS[name].largest_grid
+    if largest == 1:
+        return 1
+    if not 1 <= grid <= largest:
+        raise UserError(f"The grid of '{name}' can be from 1 to {largest}, not {grid}.")
+    return grid
+
+
+@dataclass
+class PictureEncoder:
+    spec: EncoderSpec
+    network: nn.Module
+    grid: int
+    device: torch.device
+
+    @property
+    def batch_size(self) -> int:
+        # On a CPU, larger batches fall out of the cache.
+        return 4 if self.device.type == "cpu" else 64
+
+    def encode(self, pictures: Sequence[Picture]) -> Tensor:
+        """-> float32 [pictures, grid * grid, width], on the CPU"""
+        features = torch.empty(len(pictures), self.grid**2, self.spec.width)
+        for first in range(0, len(pictures), self.batch_size):
+            batch = slice(first, first + self.batch_size)
+            with torch.inference_mode():
+                maps = self.network(self.pixels(pictures[batch]))
+            features[batch] = functional.adaptive_avg_pool2d(maps.float(), self.grid).flatten(2).mT
+        return features
+
+    def pixels(self, pictures: Sequence[Picture]) -> Tensor:
+        """The whole of each picture, resized and not cropped -> [pictures, 3, size, size]"""
+        size, resampling = self.spec.size, self.spec.resampling
+        resized = np.stack([open_picture(one, size).resize((size, size), resampling) for one in pictures])
+        colours = torch.from_numpy(resized).to(self.device) / 255
+        mean, deviation = colours.new_tensor([self.spec.mean, self.spec.deviation])
+        return ((colours - mean) / deviation).permute(0, 3, 1, 2)
+
+
+def load_encoder(name: str, grid: int = 2, device: str | torch.device = "cpu") -> PictureEncoder:
+    grid = feature_grid(name, grid)
+    spec = ENCODERS[name]
+    network = _read_network(spec.repository).to(device, torch.bfloat16)
+    return PictureEncoder(spec, network.eval().requires_grad_(False), grid, torch.device(device))
+
+
+def _read_network(repository: str) -> nn.Module:
+    config = json.loads(pretrained_file(repository, "config.json").read_bytes())
+    with safe_open(pretrained_file(repository, "model.safetensors"), "pt") as checkpoint:
+        if config["model_type"] == "resnet":
+            return ResNet(config, checkpoint.get_tensor)
+        shape = VitShape.from_config(config)
+        with torch.device("meta"):
+            network = VisionTransformer(shape)
+        network.load_state_dict(vit_weights(shape, checkpoint.get_tensor), assign=True)
+        return network
