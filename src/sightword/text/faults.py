@@ -1,0 +1,77 @@
+"""Telling from a sentence and its translation that the model looped or stopped early, and small repairs."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import pairwise
+
+import regex
+
+from sightword.text.casing import match_first_letter
+from sightword.text.sentences import halve, split_clauses
+from sightword.text.stand_ins import Sentence
+
+WORD = regex.compile(r"\w+")
+REPEATED = regex.compile(r"(?i)(?<!\w)(\w.{0,80}?)(?:[\s,;:/-]+\1(?!\w))+|(\D{1,12}?)\2{4,}")
+CLAUSE_MARK = regex.compile(r"[,;:](?=\s)|\s[-–—/]\s|[，、；：]")
+# One such character says about as much as three letters.
+DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
+FINAL_STOP = regex.compile(r"""[.!?…。！？؟।]["'”’“»)\s]*$""")
+
+# The shortest sentence whose translation can be judged by its length.
+FEWEST_WORDS = 7
+
+
+def is_looped(source: str, translation: str) -> bool:
+    """Whether the translation repeats itself more than the source does."""
+    if _length(translation) > 3 * _length(source) + 30:
+        return True
+    ours, theirs = (WORD.findall(text.lower()) for text in (translation, source))
+    if len(theirs) < FEWEST_WORDS and _stutters(translation) and not _stutters(source):
+        return True
+    return _most_repeats(ours) > _most_repeats(theirs) + 1 + len(theirs) // 15
+
+
+def is_cut_short(source: str, translation: str) -> bool:
+    """Whether a clause or an item of a list seems to be missing."""
+    marks, kept = (len(CLAUSE_MARK.findall(text)) for text in (source, translation))
+    share = _length(translation) / max(1, _length(source))
+    if kept < marks and (share < 0.85 or marks - kept > 2):
+        return True
+    return share < 0.55 and len(source.split()) >= FEWEST_WORDS
+
+
+def shorter_parts(sentence: Sentence, translation: str) -> list[tuple[Sentence, str]]:
+    """If the translation is cut short, the parts to translate in its place, each with the gap after it."""
+    if not is_cut_short(sentence.masked, translation):
+        return []
+    pieces = split_clauses(sentence.masked)
+    pieces = pieces if len(pieces) > 1 else halve(sentence.masked)
+    return [(replace(sentence, masked=piece.text), piece.gap) for piece in pieces] if len(pieces) > 1 else []
+
+
+def without_loops(translation: str) -> str:
+    return REPEATED.sub(lambda match: match[1] or match[2], translation)
+
+
+def with_same_ends(translation: str, source: str, language: str) -> str:
+    """A heading does not gain a full stop, a sentence does not lose one, and a clause stays a clause."""
+    stop, written = FINAL_STOP.search(source), FINAL_STOP.search(translation)
+    if stop and not written:
+        translation += stop[0][0]
+    elif written and not stop and written[0] in ".。":
+        translation = translation[:-1]
+    return match_first_letter(translation, source, language)
+
+
+def _length(text: str) -> int:
+    return len(text) + 2 * len(DENSE.findall(text))
+
+
+def _stutters(text: str) -> bool:
+    # Short words double innocently: "die die", "nous nous".
+    repeats = ((match[0], match[1] or match[2]) for match in REPEATED.finditer(text))
+    return any(len(unit) > 4 or row.lower().count(unit.lower()) > 3 for row, unit in repeats)
+
+
+def _most_repeats(words: list[str]) -> int:
+    return max(Counter(pairwise(words)).values(), default=1)

@@ -1,0 +1,76 @@
+"""Parts of a text that a model must not change, each replaced by a one-character marker.
+
+A marker is a code point that Unicode does not use. Its plane gives its role and the rest its number, so
+a masked text is still a string, and splitting it or changing its case cannot damage what is protected.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+import regex
+
+Kind = Literal["exact", "number", "term", "ordered", "capitals"]
+
+
+class Role(IntEnum):
+    WORD = 4  # has a place in the grammar: a name, a price, a placeholder
+    DECORATION = 5  # an emoji or a hashtag, which the model need not see at the edge of a sentence
+    BREAK = 6  # no sentence runs across it
+    OPEN = 7  # the two ends of a marked phrase, numbered n and n + 1
+    CLOSE = 8
+    SENTENCE = 9  # where a translation will go
+    KEPT = 10  # a word or a decoration, numbered within its sentence
+
+    def marker(self, number: int) -> str:
+        return chr(self << 16 | number)
+
+    @property
+    def pattern(self) -> str:
+        """The role's markers, for use inside a character class."""
+        return f"{self.marker(0)}-{self.marker(0xFFFF)}"
+
+
+WORD, DECORATION, BREAK, OPEN, CLOSE, SENTENCE, KEPT = (role.pattern for role in Role)
+MARKER = regex.compile(f"[{WORD}{DECORATION}{BREAK}{OPEN}{CLOSE}{SENTENCE}{KEPT}]")
+
+
+def number_of(marker: str) -> int:
+    return ord(marker) & 0xFFFF
+
+
+def partner_of(opening: str) -> str:
+    return Role.CLOSE.marker(number_of(opening) + 1)
+
+
+@dataclass(frozen=True)
+class Span:
+    """`text` is what comes back. The model reads `shown` in its place, or a stand-in if that is None.
+
+    The model may write a `number` with other separators and a `term` with an ending. An `ordered` span,
+    such as `%s`, must not change places with another. `capitals` opens a phrase that was in capitals.
+    """
+
+    text: str
+    shown: str | None = None
+    kind: Kind = "exact"
+
+
+class Spans:
+    """The spans of one text. A span's own text may hold the markers of others."""
+
+    def __init__(self) -> None:
+        self._spans: list[Span] = []
+
+    def __getitem__(self, marker: str) -> Span:
+        return self._spans[number_of(marker)]
+
+    def add(self, span: Span, role: Role = Role.WORD) -> str:
+        self._spans.append(span)
+        return role.marker(len(self._spans) - 1)
+
+    def add_pair(self, opening: Span, closing: Span) -> tuple[str, str]:
+        return self.add(opening, Role.OPEN), self.add(closing, Role.CLOSE)
+
+    def hide(self, pattern: regex.Pattern[str], text: str, role: Role = Role.WORD) -> str:
+        return pattern.sub(lambda match: self.add(Span(match[0]), role), text)
