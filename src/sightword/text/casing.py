@@ -6,13 +6,7 @@ from string import ascii_uppercase
 import regex
 
 from sightword.text.spans import CLOSE, OPEN, WORD, Span, Spans
-from sightword.text.tagging import _describe, _tagger
-
-
-def usual_tag(word: str, language: str) -> str | None:
-    guesses = _tagger(language).tag_word(word) if len(word) <= 40 else []
-    return _describe(word, guesses[0][0], language)[1] if guesses and guesses[0][1] >= -24 else None
-
+from sightword.text.tagging import usual_tag
 
 LETTERS = regex.compile(r"\p{L}+(?:['’]\p{L}+)?")
 _CAPITALS = r"\p{Lu}+(?:['’]\p{Lu}+)?"
