@@ -1,9 +1,11 @@
 """Multi-head attention. A `bias` is added to the scores and broadcasts to [batch, heads, queries, keys]."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from sightword.model.config import ModelConfig
+from sightword.model.remembered import Remembered
 
 
 class Attention(nn.Module):
@@ -19,8 +21,12 @@ class Attention(nn.Module):
         parts = projected.unflatten(-1, (-1, self.heads, self.head_width)).unbind(2)
         return tuple(part.transpose(1, 2) for part in parts)
 
-    def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
-        mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=self.scale)
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None) -> Tensor:
+        if query.requires_grad and query.is_cpu:
+            # On short bf16 sentences, the fused kernel's backward pass takes six times as long as this one.
+            mixed = torch.add(bias, query @ key.mT, alpha=self.scale).softmax(-1) @ value
+        else:
+            mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=self.scale)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
 
@@ -29,8 +35,14 @@ class SelfAttention(Attention):
         super().__init__(config)
         self.query_key_value = nn.Linear(config.width, 3 * config.attention_width, config.biases)
 
-    def forward(self, states: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.split(self.query_key_value(states))
+    def forward(self, states: Tensor, bias: Tensor | Remembered) -> Tensor:
+        projected = self.query_key_value(states)
+        if isinstance(bias, Remembered):
+            width = self.heads * self.head_width
+            query, key_value = projected.split_with_sizes((width, 2 * width), dim=1)
+            bias.append(key_value)
+            return self.output(bias.attend(query, self.scale))
+        query, key, value = self.split(projected)
         return self.attend(query, key, value, bias)
 
 
@@ -40,7 +52,9 @@ class CrossAttention(Attention):
         self.query = nn.Linear(config.width, config.attention_width, config.biases)
         self.key_value = nn.Linear(config.width, 2 * config.attention_width, config.biases)
 
-    def forward(self, states: Tensor, memory: Tensor, bias: Tensor) -> Tensor:
+    def forward(self, states: Tensor, memory: Tensor | Remembered, bias: Tensor | None = None) -> Tensor:
+        if isinstance(memory, Remembered):
+            return self.output(memory.attend(self.query(states), self.scale))
         (query,) = self.split(self.query(states))
         key, value = self.split(self.key_value(memory))
         return self.attend(query, key, value, bias)

@@ -34,7 +34,9 @@ class ModelConfig:
     scale_attention: bool = True  # by head_width ** -0.5
     scale_embeddings: bool = True  # by width ** 0.5
     scale_output: bool = False  # by width ** -0.5, before the tied output layer
-    activation: Literal["relu", "gelu", "swish"] = "relu"
+    activation: Literal["relu", "gelu", "swish", "gelu_tanh"] = "relu"
+    gated: bool = False  # the activation multiplies a second projection
+    tied_output: bool = True  # the embeddings are also the output layer
     logit_bias: bool = True
     fusion: FusionConfig | None = None
 

@@ -1,6 +1,7 @@
 """Encoder and decoder layers, and a stack of them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -10,11 +11,13 @@ from sightword.model.attention import CrossAttention, SelfAttention
 from sightword.model.config import ModelConfig
 from sightword.model.dropout import Dropout
 from sightword.model.positions import RelativePositions
+from sightword.model.remembered import Remembered
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": functional.relu,
     "gelu": functional.gelu,
     "swish": functional.silu,
+    "gelu_tanh": partial(functional.gelu, approximate="tanh"),
 }
 
 
@@ -25,11 +28,15 @@ def make_norm(config: ModelConfig) -> nn.Module:
 class FeedForward(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.expand = nn.Linear(config.width, config.feed_forward, config.biases)
+        self.expand = nn.Linear(config.width, config.feed_forward * (1 + config.gated), config.biases)
+        self.gated = config.gated
         self.activation = ACTIVATIONS[config.activation]
         self.output = nn.Linear(config.feed_forward, config.width, config.biases)
 
     def forward(self, states: Tensor) -> Tensor:
+        if self.gated:
+            gate, values = self.expand(states).chunk(2, dim=-1)
+            return self.output(self.activation(gate) * values)
         return self.output(self.activation(self.expand(states)))
 
 
@@ -43,10 +50,10 @@ class Residual(nn.Module):
         self.dropout = Dropout()
         self.pre_norm = config.pre_norm
 
-    def forward(self, states: Tensor, *context: Tensor) -> Tensor:
-        if self.pre_norm:
-            return states + self.dropout(self.block(self.norm(states), *context))
-        return self.norm(states + self.dropout(self.block(states, *context)))
+    def forward(self, states: Tensor, *context: Tensor | Remembered) -> Tensor:
+        change = self.block(self.norm(states) if self.pre_norm else states, *context)
+        states = states + (self.dropout(change) if self.training else change)
+        return states if self.pre_norm else self.norm(states)
 
 
 class Layer(nn.Module):
@@ -56,7 +63,8 @@ class Layer(nn.Module):
         self.cross_attention = Residual(config, CrossAttention(config)) if decoder else None
         self.feed_forward = Residual(config, FeedForward(config))
 
-    def forward(self, states: Tensor, bias: Tensor, *memory_and_bias: Tensor) -> Tensor:
+    def forward(self, states: Tensor, bias: Tensor | Remembered, *memory_and_bias: Tensor | Remembered) -> Tensor:
+        """While decoding, the remembered keys and values take the place of the biases and the memory."""
         states = self.attention(states, bias)
         if self.cross_attention is not None:
             states = self.cross_attention(states, *memory_and_bias)

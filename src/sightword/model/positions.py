@@ -8,10 +8,10 @@ from torch import Tensor, nn
 from sightword.model.config import ModelConfig
 
 
-def sinusoids(length: int, width: int, device: torch.device) -> Tensor:
+def sinusoids(length: int, width: int, device: torch.device, first: int = 0) -> Tensor:
     """[length, width]: all the sines, then all the cosines."""
     rates = 10000.0 ** (torch.arange(0, width, 2, device=device, dtype=torch.float64) / -width)
-    angles = torch.arange(length, device=device)[:, None] * rates
+    angles = torch.arange(first, first + length, device=device)[:, None] * rates
     return torch.cat([angles.sin(), angles.cos()], dim=1).float()
 
 
@@ -24,10 +24,10 @@ class RelativePositions(nn.Module):
         self.causal = causal
         self.farthest = config.relative_distance
 
-    def forward(self, length: int) -> Tensor:
-        """[1, heads, queries, keys]"""
+    def forward(self, length: int, first_query: int = 0) -> Tensor:
+        """[1, heads, length - first_query, length]"""
         steps = torch.arange(length, device=self.table.weight.device)
-        ahead = steps[None] - steps[:, None]
+        ahead = steps[None] - steps[first_query:, None]
         buckets = self.table.num_embeddings // (1 if self.causal else 2)
         distance = (-ahead).clamp(min=0) if self.causal else ahead.abs()
         exact = buckets // 2

@@ -1,0 +1,45 @@
+"""Running the decoder one token at a time, for any number of hypotheses of each sentence."""
+
+import torch
+from torch import Tensor
+
+from sightword.model.remembered import Lookup, Remembered
+from sightword.model.transformer import Transformer
+
+
+class Decoding:
+    """Starts with one row for each sentence of `memory` [sentences, length, width]."""
+
+    def __init__(self, network: Transformer, memory: Tensor, padding: Tensor) -> None:
+        self.network = network
+        sentences, length, _ = memory.shape
+        self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
+        self.layers = []
+        for layer in network.decoder.layers:
+            source = layer.get_submodule("cross_attention.block.key_value")(memory).flatten(0, 1).float()
+            # Memory that is never written costs nothing on a CPU, and outgrowing it costs a copy.
+            past = source.new_empty(2 * len(source), source.shape[1])
+            self.layers.append((layer, Remembered(past, self.past_lookup), Remembered(source, self.source_lookup)))
+        self.source_slots = torch.arange(sentences * length, device=memory.device).view(sentences, length)
+        self.source_bias = padding.view(sentences, 1, length)
+        self.past_slots = self.source_slots[:, :0]
+        self.slots_used = 0
+
+    def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
+        """Logits [rows, vocabulary_size] of what follows `tokens`, each of which continues row `parents[i]`."""
+        network, position = self.network, self.past_slots.shape[1]
+        new_slots = torch.arange(self.slots_used, self.slots_used + len(tokens), device=tokens.device)
+        self.slots_used += len(tokens)
+        self.past_slots = torch.cat([self.past_slots[parents], new_slots[:, None]], dim=1)
+        self.source_slots, self.source_bias = self.source_slots[parents], self.source_bias[parents]
+        self.past_lookup.point(self.past_slots, self._position_bias(position))
+        self.source_lookup.point(self.source_slots, self.source_bias)
+
+        states = network.embed(tokens[:, None], position)[:, 0]
+        for layer, past, source in self.layers:
+            states = layer(states, past, source)
+        return network.logits(network.scale_output(network.decoder.norm(states)))
+
+    def _position_bias(self, position: int) -> Tensor:
+        relative = self.network.decoder.positions
+        return self.source_bias.new_zeros(()) if relative is None else relative(position + 1, position)[:, :, 0]

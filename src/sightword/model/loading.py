@@ -1,0 +1,151 @@
+"""From a model's name to a model that is ready to translate."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+
+from sightword.errors import UserError
+from sightword.model.config import ModelConfig
+from sightword.model.importing import find_checkpoint, import_network
+from sightword.model.quantising import cached_int8, to_int8
+from sightword.model.saving import HEADER, WEIGHTS, Model, read_header, read_network
+from sightword.model.transformer import Transformer
+from sightword.precision.choice import choose_precision, int8_weight_limit
+from sightword.precision.devices import choose_device
+from sightword.text.pretrained_vocabularies import T5_LANGUAGES, read_pretrained_vocabulary
+from sightword.text.subwords import Subwords, Vocabulary
+
+SHIPPED = Path(__file__).parent.parent / "shipped"
+T5 = "google-t5/t5-base"
+OPUS_MT = "Helsinki-NLP/opus-mt-"
+# Pairs whose OPUS-MT repository is not named after them.
+OPUS_MT_NAMES = {
+    **{pair: f"tc-big-{pair}" for pair in ("en-tr", "en-pt", "en-lt", "en-lv", "el-en", "he-en", "lt-en")},
+    "en-pl": "en-zlw",
+    "pt-en": "ROMANCE-en",
+    "ro-en": "ROMANCE-en",
+}
+# A smaller network is converted to int8 in less time than it takes to notice.
+CACHED_FROM_WIDTH = 512
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """A model whose weights have not been read yet."""
+
+    config: ModelConfig
+    vocabulary: Vocabulary
+    files: tuple[Path, ...]
+    read: Callable[[], Transformer]
+
+
+def load_model(
+    name: str | Path | None,
+    source: str,
+    target: str,
+    device: str | torch.device = "cpu",
+    precision: str = "auto",
+) -> Model:
+    """`name` is a shipped model, a folder or a hub repository; None is the pair's default.
+
+    `precision` is auto, int8, bf16 or fp32. Only an fp32 model can be trained.
+    """
+    place = choose_device(device)
+    if precision == "auto":
+        precision = choose_precision(place)
+    if precision not in ("int8", "bf16", "fp32"):
+        raise UserError(f"Unknown precision {precision!r}. Use auto, int8, bf16 or fp32.")
+    stored = _find_default(source, target) if name is None else _find(str(name), source, target)
+    if precision == "int8":
+        network = _read_int8(stored, place)
+    else:
+        network = stored.read().to(place, torch.bfloat16 if precision == "bf16" else torch.float32)
+    return Model(network, stored.vocabulary, source, target, str(name or default_model(source, target)))
+
+
+def default_model(source: str, target: str) -> str:
+    if source == "en" and target in T5_LANGUAGES:
+        return T5
+    return OPUS_MT + OPUS_MT_NAMES.get(f"{source}-{target}", f"{source}-{target}")
+
+
+def _find_default(source: str, target: str) -> _Stored:
+    for language in (source, target):
+        if not re.fullmatch("[a-z]{2,3}", language):
+            raise UserError(f"{language!r} is not a language code. Use one such as de, fr or es.")
+    if source == target:
+        raise UserError(f"The source and target languages are both {source}. Name two different ones.")
+    try:
+        return _find(default_model(source, target), source, target)
+    except UserError as error:
+        raise UserError(
+            f"The default model from {source} to {target} cannot be loaded. {error}\n"
+            "Its first use needs a connection, and OPUS-MT lacks some pairs (see huggingface.co/Helsinki-NLP). "
+            "--model takes the folder or hub name of any T5 or Marian model; `sightword models` lists those "
+            "that need no download."
+        ) from error
+
+
+def _find(name: str, source: str, target: str) -> _Stored:
+    for folder in (Path(name), SHIPPED / name):
+        if (folder / HEADER).exists():
+            return _find_own(folder, name, source, target)
+    _check_pretrained_name(name, source, target)
+    checkpoint = find_checkpoint(name, source, target)
+    vocabulary = read_pretrained_vocabulary(checkpoint.folder, checkpoint.config.vocabulary_size, source, target)
+    return _Stored(checkpoint.config, vocabulary, (checkpoint.weights,), lambda: import_network(checkpoint))
+
+
+def _check_pretrained_name(name: str, source: str, target: str) -> None:
+    folder = Path(name)
+    if (folder / "run.json").exists():
+        raise UserError(f"The run in {name} has saved no model yet. Run its training command again to finish it.")
+    if folder.exists() and not (folder / "config.json").exists():
+        raise UserError(f"{name} is not a model's folder: it has neither {HEADER} nor config.json.")
+    if not folder.exists() and not re.fullmatch(r"\w[\w.-]*/[\w.-]+|t5-\w+", name):
+        raise UserError(
+            f"There is no model {name}. Give a folder, a hub name such as {T5}, "
+            "or one of those that `sightword models` lists."
+        )
+    pair = re.search(r"opus-mt-(?:tc-\w+-)?([a-z]{2})-([a-z]{2})$", name)
+    if pair:
+        _check_pair(name, (pair[1], pair[2]), source, target)
+
+
+def _check_pair(name: str, pair: tuple[str, str], source: str, target: str) -> None:
+    if pair != (source, target):
+        raise UserError(
+            f"{name} translates from {pair[0]} to {pair[1]}, not from {source} to {target}. "
+            "Choose those languages, or another model."
+        )
+
+
+def _find_own(folder: Path, name: str, source: str, target: str) -> _Stored:
+    header = read_header(folder)
+    _check_pair(name, (header.source, header.target), source, target)
+    if not (folder / WEIGHTS).exists():
+        raise UserError(f"{name} lacks its {WEIGHTS}.")
+    if header.adapter:
+        base = _find(header.adapter.base, source, target)
+        files = (folder / WEIGHTS, *base.files)
+        return _Stored(header.config, base.vocabulary, files, lambda: read_network(folder, base.read()))
+    vocabulary: Vocabulary
+    if (folder / Subwords.FILE).exists():
+        vocabulary = Subwords.read(folder)
+    elif any(folder.glob("*.spm")) or any(folder.glob("spiece.model")):
+        vocabulary = read_pretrained_vocabulary(folder, header.config.vocabulary_size, source, target)
+    else:
+        raise UserError(f"{name} lacks its vocabulary, {Subwords.FILE}.")
+    return _Stored(header.config, vocabulary, (folder / WEIGHTS,), lambda: read_network(folder))
+
+
+def _read_int8(stored: _Stored, device: torch.device) -> Transformer:
+    limit = int8_weight_limit() if device.type == "cpu" else None
+    if limit is None:
+        raise UserError(f"int8 gives no exact results on this {device.type}. Use the precision auto.")
+    if stored.config.width < CACHED_FROM_WIDTH:
+        return to_int8(stored.read(), limit)
+    return cached_int8(stored.read, stored.config, stored.files, limit)

@@ -1,0 +1,73 @@
+"""The transformer in int8, and the cache that spares a large one its conversion."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from sightword.model.config import ModelConfig
+from sightword.model.transformer import Transformer, blank_network
+from sightword.precision.int8 import Int8Linear, linear_layers, quantise_weight
+from sightword.progress import log
+from sightword.storage import cache_folder, replacing
+
+FORMAT = 1
+
+
+class HalfEmbedding(nn.Module):
+    """Embeddings in half the memory, now that they are no longer the output layer."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.weight = weight
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.weight[tokens].float()
+
+
+def to_int8(network: Transformer, limit: int) -> Transformer:
+    return _assemble(network.config, _quantise(network, limit).__getitem__)
+
+
+def cached_int8(read: Callable[[], Transformer], config: ModelConfig, files: Sequence[Path], limit: int) -> Transformer:
+    """`to_int8(read())`, where `read` is called only if one of the `files` it reads has changed."""
+    identity = repr(([str(file.resolve()) for file in files], limit))
+    path = cache_folder("int8") / f"{hashlib.sha256(identity.encode()).hexdigest()[:24]}.safetensors"
+    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    metadata = {"format": str(FORMAT), "made_from": repr((stamps, config))}
+    with suppress(FileNotFoundError, SafetensorError), safe_open(path, "pt") as stored:
+        if stored.metadata() == metadata:
+            return _assemble(config, stored.get_tensor)
+    log.info("Converting the model to int8; this happens once")
+    tensors = _quantise(read(), limit)
+    with replacing(path) as scratch:
+        save_file(tensors, scratch, metadata)
+    return _assemble(config, tensors.__getitem__)
+
+
+def _quantise(network: Transformer, limit: int) -> dict[str, Tensor]:
+    tensors = dict(network.state_dict())
+    tensors.setdefault("output.weight", tensors["embedding.weight"])
+    for name in {"output", *(name for name, _ in linear_layers(network) if not name.startswith("fusion."))}:
+        tensors[f"{name}.values"], tensors[f"{name}.scale"] = quantise_weight(tensors.pop(f"{name}.weight"), limit)
+    tensors["embedding.weight"] = tensors["embedding.weight"].to(torch.float16)
+    return tensors
+
+
+def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transformer:
+    """Everything is copied out of `tensor`, so that a mapped file leaves memory afterwards."""
+    network = blank_network(config)
+    for name, layer in linear_layers(network):
+        if name.startswith(("encoder.", "decoder.")):
+            bias = None if layer.bias is None else tensor(f"{name}.bias")
+            rectified = name.endswith("feed_forward.block.output") and config.activation == "relu" and not config.gated
+            network.set_submodule(name, Int8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified))
+    network.output = Int8Linear(tensor("output.values"), tensor("output.scale"), None)
+    network.set_submodule("embedding", HalfEmbedding(tensor("embedding.weight").clone()))
+    network.load_state_dict({name: tensor(name) for name in network.state_dict()})
+    return network.requires_grad_(False).eval()

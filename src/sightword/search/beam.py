@@ -1,0 +1,98 @@
+"""The one beam search. It runs the network; each sentence's `Frontier` decides what survives a step."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from sightword.model.decoding import Decoding
+from sightword.model.saving import Model
+from sightword.model.transformer import Transformer
+from sightword.search.batches import device_of, encode_batch, sorted_batches
+from sightword.search.constrained import ConstrainedFrontier
+from sightword.search.constraints import Constraints
+from sightword.search.frontier import Frontier, Hypothesis, Settings
+
+__all__ = ["Hypothesis", "beam_search"]
+
+# What the keys, values and logits of one batch may take.
+BATCH_BYTES = {"cpu": 256 * 2**20, "cuda": 4 * 2**30}
+BLOCK = 64
+
+
+def beam_search(
+    model: Model,
+    sources: Sequence[list[int]],
+    *,
+    features: Sequence[Tensor | None] | None = None,
+    constraints: Sequence[Constraints | None] | None = None,
+    beam: int = 4,
+    alternatives: int = 0,
+    prune: bool = True,
+) -> list[list[Hypothesis]]:
+    """For each source its best translation, followed by up to `alternatives` others.
+
+    `features` are [vectors, feature_width]. `prune` drops hypotheses that have fallen far behind.
+    """
+    settings = Settings(max(beam, alternatives + 1), alternatives, prune and not alternatives)
+    frontiers = [
+        ConstrainedFrontier(model.vocabulary, source, settings, wanted)
+        if wanted and (wanted.required or wanted.barred)
+        else Frontier(model.vocabulary, source, settings)
+        for source, wanted in zip(sources, constraints or [None] * len(sources), strict=True)
+    ]
+
+    @torch.inference_mode()
+    def search(batch: list[int]) -> None:
+        batch.sort(key=lambda row: len(sources[row]))
+        pictures = [features[row] if features else None for row in batch]
+        memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
+        _search(model, Decoding(model.network, memory, padding), [frontiers[row] for row in batch], settings)
+
+    sizes = [
+        _bytes_needed(model.network, len(source), frontier.usual_rows)
+        for source, frontier in zip(sources, frontiers, strict=True)
+    ]
+    for batch in sorted_batches(sizes, BATCH_BYTES[device_of(model.network).type]):
+        search(batch)
+    return [frontier.best() for frontier in frontiers]
+
+
+def _bytes_needed(network: Transformer, length: int, rows: int) -> int:
+    config = network.config
+    remembered = length * (1 + rows) * config.decoder_layers * 2 * config.attention_width
+    return 4 * (remembered + 2 * rows * config.vocabulary_size)
+
+
+def _search(model: Model, decoding: Decoding, frontiers: list[Frontier], settings: Settings) -> None:
+    device = device_of(model.network)
+    banned = torch.tensor(model.vocabulary.banned, device=device)
+    tokens, parents = [model.vocabulary.start] * len(frontiers), list(range(len(frontiers)))
+    while frontiers:
+        logits = decoding.step(torch.tensor(tokens, device=device), torch.tensor(parents, device=device))
+        log_probabilities = logits.float().log_softmax(dim=-1).index_fill_(1, banned, -torch.inf)
+        # One more than the beam, because a hypothesis that ends leaves its place to another.
+        values, choices = (part.tolist() for part in top_tokens(log_probabilities, settings.beam + 1))
+        tokens, parents, first = [], [], 0
+        for frontier in frontiers:
+            rows = len(frontier.branches)
+            frontier.advance(first, choices, values, log_probabilities)
+            for branch in frontier.branches:
+                tokens.append(branch.tokens[-1])
+                parents.append(branch.row)
+            first += rows
+        frontiers = [frontier for frontier in frontiers if frontier.branches]
+
+
+def top_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(count)`, several times faster on a CPU: the best tokens lie in the blocks with the best maxima."""
+    rows, size = scores.shape
+    blocks = size // BLOCK
+    if blocks <= count:
+        return scores.topk(min(count, size))
+    best_blocks = scores.unfold(1, BLOCK, BLOCK).amax(dim=-1).topk(count).indices
+    in_blocks = (best_blocks[..., None] * BLOCK + torch.arange(BLOCK, device=scores.device)).flatten(1)
+    left_over = torch.arange(blocks * BLOCK, size, device=scores.device).expand(rows, -1)
+    tokens = torch.cat([in_blocks, left_over], dim=1)
+    values, places = scores.gather(1, tokens).topk(count)
+    return values, tokens.gather(1, places)

@@ -1,0 +1,118 @@
+"""One sentence's share of the search, under constraints: a grid beam search (Hokamp and Liu 2017).
+
+Writing a word that the model did not want costs many nats, so hypotheses compete only within a bank of those
+that have come equally far. The word then lands where it costs least, which is where its rival would have stood.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import zip_longest
+
+import torch
+from torch import Tensor
+
+from sightword.search.constraints import Constraints, Tracker, word_continuations
+from sightword.search.frontier import Branch, Frontier, Hypothesis, Settings
+from sightword.text.subwords import Vocabulary
+
+# Wider than without constraints: the article that suits the required word may be far behind until it comes.
+MARGIN = 7.0
+# Hypotheses rank by log-probability plus this for each token. Under a mean, more words would dilute the cost
+# of the required one, and the search would pad the sentence.
+TOKEN_REWARD = 0.2
+SMALLEST_BEAM = 4
+ROWS_IN_BEAMS = 3
+
+Bank = tuple[int, int]  # groups met, and tokens written of a form that would meet another
+
+
+class ConstrainedFrontier(Frontier):
+    def __init__(
+        self, vocabulary: Vocabulary, source: Sequence[int], settings: Settings, constraints: Constraints
+    ) -> None:
+        super().__init__(vocabulary, source, settings)
+        self.tracker = Tracker(constraints, vocabulary)
+        self.width = max(settings.beam, SMALLEST_BEAM)
+        self.usual_rows = 2 * self.width
+        self.longest += sum(min(len(form.tokens) for form in group) for group in self.tracker.groups)
+
+    def advance(self, first: int, choices: list[list[int]], values: list[list[float]], everything: Tensor) -> None:
+        if len(self.branches[0].tokens) >= self.longest:
+            self.branches = [] if self.finished else self._force(self.branches[0], first, everything[first])
+            return
+        banks: dict[Bank, list[Branch]] = defaultdict(list)
+        for row, branch in enumerate(self.branches, first):
+            text = self.tracker.spell(branch.tokens)
+            options = dict(zip(choices[row], values[row], strict=True))
+            options |= self._further_options(branch, text, everything[row])
+            for bank, grown in self._extend(branch, text, row, options):
+                banks[bank].append(grown)
+        survivors = self._survivors(banks)
+        if not survivors and not self.finished:
+            survivors = self._force(self.branches[0], first, everything[first])
+        self.branches = survivors
+
+    def finish(self, tokens: Sequence[int], log_probability: float) -> None:
+        score = log_probability + TOKEN_REWARD * len(tokens)
+        self.finished.append(Hypothesis(self.tracker.spelt_exactly(tokens), log_probability, score))
+
+    def _further_options(self, branch: Branch, text: str, scores: Tensor) -> dict[int, float]:
+        """What the model's favourites may lack: the required forms' tokens, and ways to end one's last word."""
+        unmet = self.tracker.unmet(text, ended=False) or []
+        tokens = list({token for token, _ in self.tracker.next_tokens(branch.tokens, text, unmet)})
+        if self.tracker.ends_with_form(text):
+            closing = scores + _continuation_bias(self.tracker.vocabulary, scores.device)
+            tokens += closing.topk(2).indices.tolist()
+        return dict(zip(tokens, scores[tokens].tolist(), strict=True))
+
+    def _extend(self, branch: Branch, text: str, row: int, options: dict[int, float]) -> Iterator[tuple[Bank, Branch]]:
+        for token, value in options.items():
+            log_probability = branch.log_probability + value
+            if value == -math.inf or not self.allows(branch.tokens, token):
+                continue
+            if token == self.end:
+                if self.tracker.unmet(text, ended=True) == []:
+                    self.finish(branch.tokens, log_probability)
+                continue
+            tokens, grown = (*branch.tokens, token), text + self.tracker.spell([token])
+            unmet = self.tracker.unmet(grown, ended=False)
+            if unmet is not None:
+                written = max((done for _, done in self.tracker.next_tokens(tokens, grown, unmet)), default=0)
+                yield (len(self.tracker.groups) - len(unmet), written), Branch(log_probability, tokens, row)
+
+    def _survivors(self, banks: dict[Bank, list[Branch]]) -> list[Branch]:
+        """The best of each bank in turn, the most advanced bank first.
+
+        A branch is hopeless only beside one that has come at least as far, so the last that can meet the
+        constraints is never dropped.
+        """
+        best, kept = -math.inf, []
+        for bank in sorted(banks, reverse=True):
+            ranked = sorted(banks[bank], reverse=True)[: self.width]
+            best = max(best, ranked[0].log_probability)
+            kept.append([b for b in ranked if b.log_probability > best - MARGIN and not self._is_beaten(b)])
+        in_turn = [branch for tier in zip_longest(*kept) for branch in tier if branch]
+        return in_turn[: max(ROWS_IN_BEAMS * self.width, len(kept))]
+
+    def _is_beaten(self, branch: Branch) -> bool:
+        ended = self.best()
+        if len(ended) <= self.settings.alternatives:
+            return False
+        return branch.log_probability + TOKEN_REWARD * (len(branch.tokens) + 3) < ended[-1].score
+
+    def _force(self, branch: Branch, row: int, scores: Tensor) -> list[Branch]:
+        """Out of room or of choices: write what is missing, and end."""
+        text = self.tracker.spell(branch.tokens)
+        unmet = self.tracker.unmet(text, ended=False)
+        if not unmet or len(branch.tokens) > 3 * self.longest:
+            self.finish(branch.tokens, branch.log_probability + scores[self.end].item())
+            return []
+        token, _ = max(self.tracker.next_tokens(branch.tokens, text, unmet), key=lambda option: option[1])
+        return [Branch(branch.log_probability + scores[token].item(), (*branch.tokens, token), row)]
+
+
+@lru_cache(maxsize=4)
+def _continuation_bias(vocabulary: Vocabulary, device: torch.device) -> Tensor:
+    return torch.where(torch.tensor(word_continuations(vocabulary), device=device), -torch.inf, 0.0)
