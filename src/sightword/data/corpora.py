@@ -55,13 +55,11 @@ def read_split(
 def check_aligned(files: dict[Path, Sized]) -> None:
     """Refuse files that should match line for line and do not."""
     if len({len(lines) for lines in files.values()}) > 1:
-        counts = ", ".join(f"{path} has {len(lines):,}" for path, lines in files.items())
+        counts = ", ".join(f"{path} has {len(lines)}" for path, lines in files.items())
         raise UserError(f"These files must have the same number of lines: {counts}.")
 
 
-def _read_aligned(
-    raw: Path, split: str, pair: tuple[str, str], name_list: Path, pictures: Path
-) -> list[Example]:
+def _read_aligned(raw: Path, split: str, pair: tuple[str, str], name_list: Path, pictures: Path) -> list[Example]:
     source_file, target_file = (_find_text(raw, f"{split}.{language}") for language in pair)
     texts, references = _read_sentences(source_file), _read_sentences(target_file)
     names = [name.strip() for name in read_lines(name_list)]
@@ -113,9 +111,7 @@ def _read_own_table(path: Path, pictures: Path, need_pictures: bool, encoding: s
         except PictureError as error:
             image = None
             missing.append(f"{row.place}: {error}")
-        examples.append(
-            Example(row["text"].strip(), row["reference"].strip(), image, row["image"].strip() or None)
-        )
+        examples.append(Example(row["text"].strip(), row["reference"].strip(), image, row["image"].strip() or None))
     if missing and need_pictures:
         raise missing_pictures_error(missing, len(missing), "Correct these cells, or leave them blank.")
     return examples

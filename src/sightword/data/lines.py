@@ -57,7 +57,7 @@ def suffix_of(path: Path) -> str:
 
 def _open(path: Path, encoding: str) -> IO[str]:
     if path == STANDARD_STREAM:
-        return open(sys.stdin.fileno(), encoding=encoding, newline="", closefd=False)  # noqa: PTH123
+        return open(sys.stdin.fileno(), encoding=encoding, newline="", closefd=False)
     if path.suffix.lower() == ".gz":
         return gzip.open(path, "rt", encoding=encoding, newline="")
     return path.open(encoding=encoding, newline="")

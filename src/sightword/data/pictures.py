@@ -1,5 +1,6 @@
 """Finding pictures by name, and opening them as a person would see them."""
 
+import base64
 import hashlib
 import io
 import os
@@ -70,6 +71,15 @@ def picture_digest(picture: Picture) -> str:
     return hashlib.sha256(_read_bytes(picture)).hexdigest()
 
 
+def decode_picture(text: str) -> bytes:
+    """The bytes of a picture sent as base64, bare or as a `data:` address."""
+    encoded = "".join((text.partition(",")[2] if text.startswith("data:") else text).split())
+    try:
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
+    except ValueError as error:
+        raise PictureError(b"", "is not valid base64") from error
+
+
 def locate_picture(name: str, folder: Path) -> Path | None:
     """The path that a cell or a line of a list means, whether or not it exists. A blank means no picture."""
     name = CAPTION_NUMBER.sub("", name.strip().strip('"'))
@@ -137,9 +147,7 @@ def _as_eight_bit(image: Image.Image) -> Image.Image:
     """Pillow's own conversion clips deep grey levels at 255, which turns most of a picture white."""
     levels = np.nan_to_num(np.array(image, dtype=np.float32), copy=False)
     peak = float(levels.max())
-    white = (
-        65535.0 if image.mode.startswith("I;16") else next((w for w in (1, 255, 65535) if peak <= w), peak)
-    )
+    white = 65535.0 if image.mode.startswith("I;16") else next((w for w in (1, 255, 65535) if peak <= w), peak)
     if "transparency" in image.info:
         levels[levels == image.info["transparency"]] = white
     return Image.fromarray((levels.clip(0) * (255 / white)).round().astype(np.uint8))

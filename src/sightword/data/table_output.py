@@ -19,7 +19,7 @@ SIGNED_NUMBER = re.compile(r"[+-][\d.,]*%?")
 
 @dataclass(frozen=True)
 class Layout:
-    """How a table is spelled. No separator means JSON Lines; `marked`, a byte-order mark, which Excel needs."""
+    """How a table is spelled. No separator means JSON Lines; `marked` adds Excel's byte-order mark."""
 
     separator: str | None = "\t"
     newline: str = "\n"

@@ -82,7 +82,7 @@ def parse_table(raw_lines: Iterator[str], path: Path, required: Sequence[str]) -
     above: list[str] = []
     for raw_line in islice(raw_lines, MAX_LINES_ABOVE_HEADER + 1):
         line = bare_line(raw_line)
-        if line.lstrip().startswith("{"):
+        if line.lstrip().startswith(("{", "[{")):
             return _json_table(chain([""] * len(above), [line], raw_lines), name, required)
         if header := find_header(line, required):
             columns, separator = header
@@ -98,9 +98,7 @@ def parse_table(raw_lines: Iterator[str], path: Path, required: Sequence[str]) -
     lines = [bare_line(line) for line in above if line.strip()]
     if not lines:
         raise UserError(f"{name} is empty. It needs a header with {_listed(required)}.")
-    likeliest = max(
-        lines[:5], key=lambda line: sum(column.casefold() in line.casefold() for column in required)
-    )
+    likeliest = max(lines[:5], key=lambda line: sum(column.casefold() in line.casefold() for column in required))
     raise UserError(f"{name} has no header with {_listed(required)}. It has the line {likeliest[:300]!r}.")
 
 
@@ -149,6 +147,8 @@ def _records(raw_lines: Iterator[str], separator: str, spaced: bool) -> Iterator
         reader = csv.reader(iter(take, ""), delimiter=separator, skipinitialspace=spaced, strict=True)
         try:
             cells = next(reader, None)
+            if separator == "\t" and _are_whole_rows(taken, len(cells or ())):
+                raise csv.Error("two stray quotes have joined rows")
         except csv.Error:
             if separator not in ("\t", NO_SEPARATOR):
                 raise
@@ -159,9 +159,12 @@ def _records(raw_lines: Iterator[str], separator: str, spaced: bool) -> Iterator
         yield cells
 
 
-def _separated_rows(
-    records: Iterator[list[str]], columns: list[str], name: str, number: int
-) -> Iterator[Row]:
+def _are_whole_rows(raw_lines: list[str], width: int) -> bool:
+    """Whether lines that parsed as one row each have a row's tabs, unlike a cell with line breaks in it."""
+    return len(raw_lines) > 1 and width > 1 and all(line.count("\t") == width - 1 for line in raw_lines)
+
+
+def _separated_rows(records: Iterator[list[str]], columns: list[str], name: str, number: int) -> Iterator[Row]:
     positions, width = _positions(columns), len(columns)
     try:
         for cells in records:
