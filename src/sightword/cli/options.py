@@ -24,6 +24,17 @@ Beam = Annotated[int, Option("--beam", min=1, max=64, metavar="N", help="Width o
 Route = Annotated[
     str, Option("--route", metavar="auto|always|never|semd", help="Which sentences consult their picture.")
 ]
+SemdTable = Annotated[
+    Path | None, Option("--semd-table", metavar="FILE", help="For --route semd: your own table of word scores.")
+]
+SemdThreshold = Annotated[
+    float | None,
+    Option("--semd-threshold", metavar="X", help="For --route semd: sentences above it consult their picture."),
+]
+Glossaries = Annotated[
+    list[Path] | None,
+    Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce; one for each --to."),
+]
 Glossary = Annotated[
     Path | None, Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce.")
 ]
@@ -38,3 +49,8 @@ ImageDir = Annotated[
     Option("--image-dir", metavar="DIR", help="Where pictures are. Default: beside the list or table."),
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object for each result.")]
+
+
+def languages_of(options: list[str]) -> list[str]:
+    """`--to de --to fr` and `--to de,fr` alike, without repeats."""
+    return list(dict.fromkeys(code.strip().lower() for option in options for code in option.split(",")))

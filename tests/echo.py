@@ -1,0 +1,37 @@
+"""A stand-in translator whose output shows which text, picture and language it was given."""
+
+from sightword.ambiguity.word_choice import Candidate, Choice
+from sightword.data.pictures import open_picture
+from sightword.text.limits import check_text
+from sightword.translator import Translation
+
+COLOURS = ("red", "green", "blue")
+
+
+class Echo:
+    """`A bat` beside a red picture becomes `A bat [de red]`. `batches` has the texts of each call."""
+
+    def __init__(self, target="de", source="en"):
+        self.source, self.target = source, target
+        self.batches = []
+
+    def check(self, text, image=None):
+        check_text(text)
+        if image is not None:
+            open_picture(image)
+
+    def translate(self, text, image=None, html=False, alternatives=0):
+        if not text.strip():
+            return Translation(text)
+        others = [f"{text} {number}" for number in range(alternatives)]
+        label = self.target + " html" * html
+        if image is None:
+            return Translation(f"{text} [{label}]", alternatives=others)
+        pixel = open_picture(image).getpixel((0, 0))
+        colour = COLOURS[pixel.index(max(pixel))]
+        candidates = (Candidate("<i>seen</i>", colour, 0.9), Candidate("unseen", "grey", 0.1))
+        return Translation(f"{text} [{label} {colour}]", True, [Choice("bat", colour, candidates, True)], others)
+
+    def translate_batch(self, texts, images, **options):
+        self.batches += [list(texts)] if texts else []
+        return [self.translate(text, image, **options) for text, image in zip(texts, images, strict=True)]
