@@ -1,0 +1,56 @@
+"""`sightword serve`: the HTTP server and its page."""
+
+from typing import Annotated
+
+from typer import Option
+
+from sightword.cli import options
+from sightword.errors import UserError
+
+Targets = Annotated[
+    list[str] | None,
+    Option("--to", metavar="[SOURCE:]TARGET", help="A language or pair to offer. Repeatable. Default: de, fr, ro."),
+]
+Host = Annotated[str, Option("--host", metavar="ADDRESS", help="0.0.0.0 opens the server to other machines.")]
+Port = Annotated[int, Option("--port", min=0, max=65535, metavar="N", help="0 takes any free port.")]
+ApiKey = Annotated[
+    str | None,
+    Option("--api-key", envvar="SIGHTWORD_API_KEY", metavar="KEY", help="Require this key. Also SIGHTWORD_API_KEY."),
+]
+
+
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = 5000,
+    api_key: ApiKey = None,
+    target: Targets = None,
+    source: options.Source = "en",
+    glossary: options.Glossaries = None,
+    encoding: options.Encoding = "utf-8",
+    model: options.Model = None,
+    text_model: options.TextModel = None,
+    route: options.Route = "auto",
+    semd_table: options.SemdTable = None,
+    semd_threshold: options.SemdThreshold = None,
+    beam: options.Beam = 4,
+    device: options.Device = "auto",
+) -> None:
+    """Serve LibreTranslate's HTTP interface, with pictures, and a page to try it."""
+    from sightword.jobs.settings import Settings, read_glossaries
+
+    try:
+        from sightword.server.startup import run_server
+    except ModuleNotFoundError as error:
+        raise UserError(
+            f"The server needs {error.name}. Install Sightword with its server extra: pip install '.[server]'"
+        ) from error
+
+    if api_key == "":
+        raise UserError("--api-key is empty. Give a key, or leave the option out to run without one.")
+    if glossary and not target:
+        raise UserError("--glossary needs --to, which says what language its terms are in.")
+    named = (language.rpartition(":") for language in options.languages_of(target or []))
+    pairs = [(own_source or source, language) for own_source, _, language in named]
+    glossaries = read_glossaries(glossary or [], [language for _, language in pairs], encoding)
+    settings = Settings(source, model, text_model, beam, route, semd_table, semd_threshold, glossaries, device)
+    run_server(settings, pairs, host, port, api_key)
