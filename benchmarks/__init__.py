@@ -1,0 +1,1 @@
+"""Sightword against its peers: `python -m benchmarks DATA [NAME ...]`."""
