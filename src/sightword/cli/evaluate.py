@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from typer import Option
 
+from sightword.cli.experiment_options import Protocol, Sources
 from sightword.cli.options import Encoding, Json, Target
 from sightword.cli.printing import print_table
 from sightword.errors import UserError
-from sightword.metrics.protocols import Protocol
 
 Hypotheses = Annotated[
     list[Path],
@@ -18,17 +18,13 @@ Hypotheses = Annotated[
 References = Annotated[
     list[Path], Option("--ref", metavar="FILE", help="Reference translations. Repeat it for several.")
 ]
-Sources = Annotated[Path | None, Option("--src", metavar="FILE", help="The sentences that were translated.")]
-ProtocolOption = Annotated[
-    Protocol, Option("--protocol", help="sacrebleu: its defaults. multi30k: lower-cased and Moses-tokenised.")
-]
 
 
 def evaluate(
     hypotheses: Hypotheses,
     references: References,
     target: Target,
-    protocol: ProtocolOption = "sacrebleu",
+    protocol: Protocol = "sacrebleu",
     test: Annotated[Literal["bootstrap", "randomisation"], Option(help="The paired test.")] = "bootstrap",
     wordnet: Annotated[bool, Option("--wordnet", help="METEOR with English stems and WordNet.")] = False,
     comet: Annotated[
@@ -41,15 +37,14 @@ def evaluate(
     """Score translations with BLEU, chrF2, TER and METEOR."""
     from sightword.metrics import scores
     from sightword.metrics.comet import comet as run_comet
-    from sightword.metrics.comparison import TITLES, compare, read_aligned, signatures, star_note
+    from sightword.metrics.comparison import compare, read_aligned, score_table, signatures, star_note
 
     if comet and not sources:
         raise UserError("COMET reads the source sentences too. Give them with --src.")
     lines = read_aligned([*hypotheses, *references, sources], encoding)
     expected = [lines[path] for path in references]
     systems = [
-        (str(path), scores.evaluate(lines[path], expected, target, protocol, wordnet=wordnet))
-        for path in hypotheses
+        (str(path), scores.evaluate(lines[path], expected, target, protocol, wordnet=wordnet)) for path in hypotheses
     ]
     if comet and sources:
         for path, (_, scored) in zip(hypotheses, systems, strict=True):
@@ -60,8 +55,6 @@ def evaluate(
         for result, (_, scored) in zip(results, systems, strict=True):
             print(json.dumps(result.as_json() | {"signature": " ".join(signatures(scored))}))
         return
-    metrics = list(results[0].values)
-    rows = [[result.system, *map(result.cell, metrics)] for result in results]
-    print_table(["system", *(TITLES[metric] for metric in metrics)], rows)
+    print_table(score_table(results))
     notes = [star_note(results[0].system, test)] if len(results) > 1 else []
     print("", *notes, *dict.fromkeys(line for _, scored in systems for line in signatures(scored)), sep="\n")

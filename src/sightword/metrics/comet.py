@@ -56,6 +56,4 @@ def _read_scores(result: Path) -> list[float]:
         (lines,) = json.loads(result.read_bytes()).values()
         return [float(line["COMET"]) for line in lines]
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        raise UserError(
-            "The COMET command did not write its scores as `comet-score --to_json` does."
-        ) from None
+        raise UserError("The COMET command did not write its scores as `comet-score --to_json` does.") from None

@@ -28,6 +28,18 @@ class Result:
         tests = {"p_values": self.p_values} if self.p_values else {}
         return {"system": self.system, **self.values, **tests}
 
+    @staticmethod
+    def from_json(row: Mapping[str, Any]) -> "Result":
+        values = {metric: row[metric] for metric in TITLES if metric in row}
+        return Result(row["system"], values, row.get("p_values", {}))
+
+
+def score_table(results: Sequence[Result]) -> list[list[str]]:
+    """A header, then a row for each system."""
+    metrics = list(results[0].values)
+    rows = [[result.system, *map(result.cell, metrics)] for result in results]
+    return [["system", *(TITLES[metric] for metric in metrics)], *rows]
+
 
 def read_aligned(paths: Iterable[Path | None], encoding: str) -> dict[Path, list[str]]:
     """The lines of the files that were given, which must match line for line."""
@@ -43,9 +55,7 @@ def result_of(
     test: str = "bootstrap",
 ) -> Result:
     values = {metric: round(score.value, 4) for metric, score in scores.items()}
-    p_values = {
-        metric: round(p_value(scores[metric], other, test), 4) for metric, other in (baseline or {}).items()
-    }
+    p_values = {metric: round(p_value(scores[metric], other, test), 4) for metric, other in (baseline or {}).items()}
     return Result(system, values, p_values)
 
 

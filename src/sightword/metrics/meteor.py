@@ -40,9 +40,7 @@ class Meteor:
             self.stemmer, self.synonyms, stems = PorterStemmer(), _installed_wordnet(), "porter"
         elif language in SNOWBALL_LANGUAGES:
             self.stemmer, stems = SnowballStemmer(SNOWBALL_LANGUAGES[language]), f"snowball-{language}"
-        self.signature = (
-            f"stem:{stems}|syn:{'wordnet' if wordnet else 'no'}|mean:lines|nltk:{nltk.__version__}"
-        )
+        self.signature = f"stem:{stems}|syn:{'wordnet' if wordnet else 'no'}|mean:lines|nltk:{nltk.__version__}"
 
     def score(self, hypothesis: str, references: Sequence[str]) -> float:
         """The best score, from 0 to 1, against any of the references. All are already tokenised."""

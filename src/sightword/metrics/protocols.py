@@ -3,11 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Literal, get_args
 
 from sightword.errors import UserError
 
-Protocol = Literal["sacrebleu", "multi30k"]
+PROTOCOLS = ("sacrebleu", "multi30k")
 
 # A space before ! ? : ; is ordinary French, so only full stops and commas count as evidence.
 _TOKENISED = re.compile(r" [.,](?= |$)|&apos; | &apos;|(?<!\S)&quot;(?!\S)")
@@ -22,7 +21,7 @@ def is_tokenised(lines: Sequence[str]) -> bool:
 
 def prepare(lines: Sequence[str], language: str, protocol: str) -> list[str]:
     """Raw text for `sacrebleu`; for `multi30k`, the form of that corpus's `lc.norm.tok` files."""
-    if protocol not in get_args(Protocol):
+    if protocol not in PROTOCOLS:
         raise UserError(f"There is no protocol '{protocol}'. Choose sacrebleu or multi30k.")
     lines = [unicodedata.normalize("NFC", line).strip() for line in lines]
     tokenised = is_tokenised(lines)

@@ -92,9 +92,7 @@ def _metric(name: str, language: str, protocol: str) -> BLEU | CHRF | TER:
     return TER(normalized=unspaced, asian_support=unspaced)
 
 
-def _sacrebleu(
-    metric: BLEU | CHRF | TER, hypotheses: Sequence[str], references: Sequence[Sequence[str]]
-) -> Score:
+def _sacrebleu(metric: BLEU | CHRF | TER, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Score:
     # These two methods are the ones sacrebleu's own significance tests are built on.
     statistics = np.array(metric._extract_corpus_statistics(hypotheses, references), dtype=float)
     return Score(
@@ -114,6 +112,4 @@ def _meteor(
         meteor.score(split(hypothesis), [split(reference) for reference in alternatives])
         for hypothesis, *alternatives in zip(hypotheses, *references, strict=True)
     ]
-    return Score.mean_of(
-        line_scores, f"nrefs:{len(references)}|case:lc|tok:{split.signature()}|{meteor.signature}"
-    )
+    return Score.mean_of(line_scores, f"nrefs:{len(references)}|case:lc|tok:{split.signature()}|{meteor.signature}")

@@ -25,10 +25,7 @@ def _bootstrap(system: Score, baseline: Score) -> np.ndarray:
     """Koehn 2004: differences on resampled test sets, moved to a mean of zero."""
     differences = np.array(
         [
-            abs(
-                system.from_totals(times @ system.statistics)
-                - baseline.from_totals(times @ baseline.statistics)
-            )
+            abs(system.from_totals(times @ system.statistics) - baseline.from_totals(times @ baseline.statistics))
             for times in _resamples(len(system.statistics))
         ]
     )
@@ -48,6 +45,4 @@ def _randomisation(system: Score, baseline: Score) -> np.ndarray:
     gap = baseline.statistics - system.statistics
     ours, theirs = system.statistics.sum(0), baseline.statistics.sum(0)
     exchanges = (random.integers(2, size=len(gap)) @ gap for _ in range(SAMPLES["randomisation"]))
-    return np.array(
-        [abs(system.from_totals(ours + moved) - system.from_totals(theirs - moved)) for moved in exchanges]
-    )
+    return np.array([abs(system.from_totals(ours + moved) - system.from_totals(theirs - moved)) for moved in exchanges])

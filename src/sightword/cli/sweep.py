@@ -1,0 +1,104 @@
+"""`sightword semd sweep` and `sightword semd routers`."""
+
+import json
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from sightword.cli.experiment_options import Protocol, ResultFile, SemdTables, Sources, Split, Tagger
+from sightword.cli.options import Beam, Device, Encoding, ImageDir, Json, Model, Source, Target, TextModel
+from sightword.cli.printing import print_table
+from sightword.errors import UserError
+
+
+def sweep(
+    target: Target,
+    data: Annotated[Path | None, Option(metavar="DIR", help="Decode this corpus's lines that have pictures.")] = None,
+    split: Split = "test",
+    model: Model = None,
+    text_model: TextModel = None,
+    sources: Sources = None,
+    references: Annotated[Path | None, Option("--ref", metavar="FILE", help="Their references.")] = None,
+    text_only: Annotated[Path | None, Option("--text-hyp", metavar="FILE", help="Text-only output.")] = None,
+    multimodal: Annotated[Path | None, Option("--multimodal-hyp", metavar="FILE", help="Multimodal output.")] = None,
+    validation: Annotated[
+        Path | None, Option(metavar="FILE.json", help="Take thresholds from this sweep of validation lines.")
+    ] = None,
+    tables: SemdTables = None,
+    mean: Annotated[Literal["geometric", "arithmetic"], Option(help="A sentence's score.")] = "geometric",
+    tagger: Tagger = "hanta",
+    protocol: Protocol = "sacrebleu",
+    output: ResultFile = None,
+    plot: Annotated[Path | None, Option(metavar="FILE.svg", help="Draw the curves.")] = None,
+    source: Source = "en",
+    image_dir: ImageDir = None,
+    beam: Beam = 4,
+    device: Device = "auto",
+    encoding: Encoding = "utf-8",
+    as_json: Json = False,
+) -> None:
+    """Score hybrids that give the most ambiguous 5%, 10% ... of lines to the multimodal system.
+
+    Give --data and models, or --src, --ref, --text-hyp and --multimodal-hyp.
+    """
+    from sightword.experiments import results
+    from sightword.experiments import sweep as experiment
+    from sightword.metrics.comparison import read_aligned
+
+    files = [path for path in (sources, references, text_only, multimodal) if path]
+    if len(files) != (0 if data else 4) or (files and (model or text_model)):
+        raise UserError("Give --data and models, or else all of --src, --ref, --text-hyp and --multimodal-hyp.")
+    inputs = [*files, *(tables or []), validation]
+    if output:
+        results.check_result_output(output, "sweep", inputs)
+    if plot:
+        from sightword.experiments import figures
+
+        figures.check_name(plot)
+        results.check_output(plot, inputs)
+    scorers = experiment.scorers_by_name(tables or [], source, tagger, encoding)
+    measures = {name: partial(scorer.score, mean=mean) for name, scorer in scorers.items()}
+    settings = {"mean": mean, "tagger": tagger}
+    thresholds = experiment.stored_thresholds(validation, list(measures), settings) if validation else {}
+
+    if data:
+        from sightword.experiments.systems import Corpus, System
+
+        corpus = Corpus(data, source, target, image_dir, encoding)
+        examples = corpus.pictured(split)
+        held_out = corpus.pictured("val") if split != "val" and not validation else []
+        system = System(model, source, target, device, beam, text_model)
+        outputs = system.outputs(examples)
+        if held_out:
+            thresholds = experiment.pick_thresholds(system.outputs(held_out), measures, target, protocol)
+    else:
+        lines = read_aligned(files, encoding)
+        outputs = experiment.Outputs(*(lines[path] for path in files))
+
+    found = settings | experiment.sweep(outputs, measures, thresholds, target, protocol)
+    if output:
+        results.write_result(output, "sweep", found)
+    if plot:
+        figures.save(figures.sweep_figure(found), plot)
+    _print_sweep(found, as_json)
+
+
+def _print_sweep(found: dict[str, Any], as_json: bool) -> None:
+    from sightword.experiments.sweep import sweep_rows, sweep_verdict
+    from sightword.metrics.comparison import score_table, star_note
+
+    if as_json:
+        print(json.dumps({key: value for key, value in found.items() if key != "outputs"}))
+        return
+    for table in found["tables"]:
+        print(f"{table}, {found['mean']} mean, {found['lines']} lines\n")
+        print_table(score_table(sweep_rows(found, table)))
+        print(f"\n{sweep_verdict(found, table)}\n")
+    print(f"Oracle routing reaches BLEU {max(found['oracle']):.2f}.")
+    print(star_note("Multimodal"), *found["signatures"], sep="\n")
+
+
+def routers() -> None:
+    pass
