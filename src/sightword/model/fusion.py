@@ -6,6 +6,9 @@ from torch import Tensor, nn
 from sightword.model.config import FusionConfig
 from sightword.model.dropout import Dropout
 
+# In place of an encoder's name, for a model trained on features that its user computed.
+FEATURE_FILE = "feature-file"
+
 
 class Fusion(nn.Module):
     """What the three kinds share. `text` is [batch, length, width] and `picture` [batch, vectors, width]."""

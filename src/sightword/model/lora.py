@@ -28,16 +28,17 @@ class LoraLinear(nn.Module):
 
 
 def add_lora(network: Transformer, rank: int) -> None:
-    """Freeze the encoder, decoder and embeddings, and give their linear layers adapters that change nothing yet."""
-    network.embedding.requires_grad_(False)
+    """Freeze all but the fusion, and give the stacks' linear layers adapters that change nothing yet."""
+    for part in network.children():
+        if part is not network.fusion:
+            part.requires_grad_(False)
     for stack in (network.encoder, network.decoder):
-        stack.requires_grad_(False)
         for name, module in list(stack.named_modules()):
             if isinstance(module, nn.Linear):
                 stack.set_submodule(name, LoraLinear(module, rank))
 
 
-def merge_lora(network: Transformer) -> None:
+def merge_lora(network: nn.Module) -> None:
     for name, module in list(network.named_modules()):
         if isinstance(module, LoraLinear):
             network.set_submodule(name, module.merged())

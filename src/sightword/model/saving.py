@@ -13,7 +13,7 @@ from sightword.errors import UserError
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.fusion import make_fusion
 from sightword.model.lora import add_lora, merge_lora
-from sightword.model.transformer import Transformer
+from sightword.model.transformer import Transformer, blank_network
 from sightword.storage import check_format, replacing
 from sightword.text.subwords import Vocabulary
 
@@ -83,7 +83,7 @@ def read_network(folder: Path, base: Transformer | None = None) -> Transformer:
     """The folder's fp32 network. An adapter is merged into `base`, the fp32 network of its base model."""
     header = read_header(folder)
     if header.adapter is None or base is None:
-        network = Transformer(header.config)
+        network = blank_network(header.config)
     else:
         network = base
         set_fusion(network, header.config.fusion)
@@ -92,9 +92,7 @@ def read_network(folder: Path, base: Transformer | None = None) -> Transformer:
     expected = _stored(network, header.adapter)
     for name in sorted(expected.keys() | tensors.keys()):
         if name not in tensors or name not in expected or tensors[name].shape != expected[name].shape:
-            raise UserError(
-                f"{folder / WEIGHTS} does not fit {HEADER}: {name} is missing, extra or misshapen."
-            )
+            raise UserError(f"{folder / WEIGHTS} does not fit {HEADER}: {name} is missing, extra or misshapen.")
     network.load_state_dict(tensors, strict=False)
     merge_lora(network)
     return network.eval()

@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sightword.cli.options import Device, Encoding, Source, Target
+
+
+def train(
+    recipe: Annotated[
+        str,
+        Argument(
+            metavar="RECIPE",
+            help="A TOML file, or consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt.",
+        ),
+    ],
+    data: Annotated[
+        Path, Option(metavar="DIR", help="Multi30k, AmbigCaps, or a folder of your own train and val tables.")
+    ],
+    target: Target,
+    out: Annotated[Path, Option(metavar="RUN", help="The run's folder, which then works as --model.")],
+    source: Source = "en",
+    max_steps: Annotated[int | None, Option(min=1, metavar="N", help="Pause at this step and save the model.")] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="Short for --set training.seed=N.")] = None,
+    overrides: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe setting. Repeatable.")
+    ] = None,
+    device: Device = "auto",
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Train a model. The same command again resumes it."""
+    from sightword.training.recipe import load_recipe
+
+    settings = load_recipe(recipe, [*(overrides or []), *([] if seed is None else [f"training.seed={seed}"])])
+
+    from sightword.precision.devices import choose_device
+    from sightword.training import loop
+    from sightword.training.corpus import Corpus
+
+    loop.train(settings, Corpus.read(data, source, target, settings, encoding), out, choose_device(device), max_steps)

@@ -1,0 +1,130 @@
+"""An epoch's batches. They depend on the seed and the epoch alone, so a resumed run sees the same ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sightword.training.processes import Processes
+from sightword.training.recipe import Recipe
+from sightword.training.sequences import Sequences, SubwordSplitter
+
+
+class Pairs(NamedTuple):
+    """Sentences and their translations, or questions and their answers. A line with no question has no answer."""
+
+    sources: Sequences
+    targets: Sequences
+
+
+@dataclass
+class TrainingSet:
+    translations: Pairs
+    questions: list[Pairs]  # one for each language asked in, line by line with the translations
+    pictures: np.ndarray  # each line's row among the features, or -1
+    extra_lines: int  # the last so many, of which an epoch takes a sample
+    splitter: SubwordSplitter
+    pad: int
+
+
+class Task(NamedTuple):
+    source: Tensor  # [rows, source length]
+    target: Tensor  # [rows, target length]
+    weights: Tensor  # [rows, target length]: each token's share of the mean; 0 for padding
+    pictures: Tensor  # [rows]
+
+
+class Batch(NamedTuple):
+    translation: Task
+    answering: Task | None  # the same examples once for each language
+    consistency_weights: Tensor | None  # [examples]
+
+
+class Epoch(Sequence[Batch]):
+    """`few_shapes` pads batches to a small set of sizes, for a GPU that records one graph for each."""
+
+    def __init__(self, lines: TrainingSet, recipe: Recipe, number: int, processes: Processes, few_shapes: bool) -> None:
+        random = np.random.default_rng([recipe.training.seed, number])
+        own = len(lines.pictures) - lines.extra_lines
+        drawn = random.permutation(lines.extra_lines)[: round(own * recipe.data.extra_per_line)]
+        self.lines = lines
+        self.chosen = np.concatenate([np.arange(own), own + drawn])
+        self.translations = Pairs(
+            *(lines.splitter.sample(side.take(self.chosen), random) for side in lines.translations)
+        )
+        self.processes = processes
+        self.few_shapes = few_shapes
+        self.batch_tokens = recipe.training.batch_tokens
+        self.consistency = (
+            len(lines.questions) == 2 and recipe.loss.beta > 0 and number >= recipe.loss.consistency_start
+        )
+        self.sizes = self._rounded(np.maximum(*(side.lengths for side in self.translations)), 4)
+        self.groups = _group_by_size(self.sizes, self.batch_tokens, random)
+        self.target_tokens = int(self.translations.targets.lengths.sum())
+
+    def __len__(self) -> int:
+        return len(self.groups)
+
+    def __getitem__(self, index: int) -> Batch:  # type: ignore[override]
+        rows = self.groups[index]
+        size = int(self.sizes[rows].max())
+        mine, live = self._my_share(rows, max(1, self.batch_tokens // size))
+        lengths = (size, size) if self.few_shapes else _longest([self.translations], mine)
+        arrays = self._arrays(self.translations, rows, mine, live, lengths)
+        translation = Task(*map(torch.from_numpy, (*arrays, self.lines.pictures[self.chosen[mine]])))
+        return Batch(translation, *self._questions(self.chosen[rows]))
+
+    def _questions(self, lines: np.ndarray) -> tuple[Task | None, Tensor | None]:
+        languages = self.lines.questions
+        answered = [pairs.targets.lengths for pairs in languages]
+        asked = lines[np.any([lengths[lines] for lengths in answered], axis=0)] if languages else lines[:0]
+        if not len(asked):
+            return None, None
+        mine, live = self._my_share(asked, 32)
+        lengths = self._rounded(np.array(_longest(languages, mine)), 16)
+        each = [self._arrays(pairs, asked, mine, live, lengths) for pairs in languages]
+        source, target, weights = map(np.concatenate, zip(*each, strict=True))
+        pictures = np.tile(self.lines.pictures[mine], len(languages))
+        task = Task(*map(torch.from_numpy, (source, target, weights / len(languages), pictures)))
+        if not self.consistency:
+            return task, None
+        in_both = max(1, np.count_nonzero(answered[0][asked] * answered[1][asked]))
+        return task, torch.from_numpy((answered[0][mine] * answered[1][mine] * live > 0) / in_both).float()
+
+    def _my_share(self, rows: np.ndarray, multiple: int) -> tuple[np.ndarray, np.ndarray]:
+        """This process's rows, filled up with repeats, and which of them count."""
+        processes = self.processes
+        places = np.arange(
+            processes.rank, round_up(self._rounded(len(rows), multiple), processes.count), processes.count
+        )
+        return rows[places % len(rows)], places < len(rows)
+
+    def _arrays(
+        self, pairs: Pairs, rows: np.ndarray, mine: np.ndarray, live: np.ndarray, lengths: Sequence[int] | np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        source, target = (side.padded(mine, n, self.lines.pad) for side, n in zip(pairs, lengths, strict=True))
+        counted = np.arange(lengths[1]) < (pairs.targets.lengths[mine] * live)[:, None]
+        return source, target, (counted / max(1, pairs.targets.lengths[rows].sum())).astype(np.float32)
+
+    def _rounded(self, sizes: np.ndarray | int, multiple: int) -> np.ndarray:
+        return round_up(sizes, multiple if self.few_shapes else 1)
+
+
+def round_up(sizes: np.ndarray | int, multiple: int) -> np.ndarray:
+    return -(-np.asarray(sizes) // multiple) * multiple
+
+
+def _longest(languages: list[Pairs], rows: np.ndarray) -> tuple[int, ...]:
+    return tuple(max(1, *(int(pairs[side].lengths[rows].max()) for pairs in languages)) for side in (0, 1))
+
+
+def _group_by_size(sizes: np.ndarray, batch_tokens: int, random: np.random.Generator) -> list[np.ndarray]:
+    order = np.lexsort((random.random(len(sizes)), -sizes))
+    groups, start = [], 0
+    while start < len(order):
+        groups.append(order[start : start + max(1, batch_tokens // sizes[order[start]])])
+        start += len(groups[-1])
+    return [groups[index] for index in random.permutation(len(groups))]

@@ -1,0 +1,113 @@
+"""From a data folder to the token arrays that training reads."""
+
+import hashlib
+import json
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from sightword.data.corpora import Example, read_split
+from sightword.data.tables import read_table
+from sightword.errors import UserError
+from sightword.progress import log
+from sightword.questions.pairs import QuestionPair
+from sightword.text.subwords import Vocabulary
+from sightword.training.batches import Pairs, TrainingSet
+from sightword.training.placeholders import placeholder_lines
+from sightword.training.recipe import Recipe
+from sightword.training.sequences import Sequences, SubwordSplitter
+
+
+@dataclass(frozen=True)
+class Corpus:
+    source: str
+    target: str
+    train: list[Example]
+    validation: list[Example]
+    extra: list[Example]
+
+    @classmethod
+    def read(cls, folder: Path, source: str, target: str, recipe: Recipe, encoding: str = "utf-8") -> Self:
+        need_pictures = not recipe.picture.features
+        train, validation = (
+            read_split(folder, split, source, target, need_pictures=need_pictures, encoding=encoding)
+            for split in ("train", "val")
+        )
+        for name, examples in (("training", train), ("validation", validation)):
+            if not any(map(_translated, examples)):
+                raise UserError(f"{folder} has no {name} line with both a text and a reference.")
+        rows = read_table(Path(recipe.data.extra), ["text", "reference"], encoding) if recipe.data.extra else ()
+        extra = [Example(row["text"].strip(), row["reference"].strip()) for row in rows]
+        return cls(source, target, train, list(filter(_translated, validation))[: recipe.data.validation_lines], extra)
+
+    def fingerprint(self) -> str:
+        parts = (self.train, self.validation, self.extra)
+        lines = [[(line.text, line.reference, line.image_name, bool(line.image)) for line in part] for part in parts]
+        return hashlib.sha256(json.dumps(lines).encode()).hexdigest()
+
+    def sentences(self) -> list[str]:
+        return [sentence for example in self.train for sentence in (example.text, example.reference)]
+
+
+def tokenise(
+    corpus: Corpus,
+    questions: Sequence[QuestionPair | None],
+    pictures: np.ndarray,
+    vocabulary: Vocabulary,
+    recipe: Recipe,
+) -> TrainingSet:
+    """`questions` and `pictures` have an entry for each of the corpus's training lines."""
+    own = corpus.train + placeholder_lines(corpus.train, vocabulary.placeholders, recipe.data.placeholders)
+    lines = own + corpus.extra
+    sources = Sequences.of([vocabulary.encode_source(line.text) for line in lines])
+    targets = Sequences.of([vocabulary.encode_target(line.reference) for line in lines])
+    fits = np.maximum(sources.lengths, targets.lengths) <= recipe.data.longest
+    if recipe.model.start_from:
+        fits &= _spellable([line.reference for line in lines], vocabulary, recipe.model.start_from)
+    kept = np.flatnonzero(fits & np.array([_translated(line) for line in lines]))
+    if not np.any(kept < len(corpus.train)):
+        raise UserError(f"Every training line is longer than data.longest ({recipe.data.longest} subwords).")
+    if left_out := len(lines) - len(kept):
+        log.info("Left out %s lines: empty, longer than data.longest, or beyond the model's spelling.", f"{left_out:,}")
+    kept_questions = [questions[line] if line < len(questions) else None for line in kept]
+    return TrainingSet(
+        translations=Pairs(sources.take(kept), targets.take(kept)),
+        questions=_tokenised_questions(kept_questions, vocabulary, recipe) if any(kept_questions) else [],
+        pictures=np.pad(pictures, (0, len(lines) - len(pictures)), constant_values=-1)[kept],
+        extra_lines=int(np.count_nonzero(kept >= len(own))),
+        splitter=SubwordSplitter(vocabulary, recipe.data.subword_splitting),
+        pad=vocabulary.pad,
+    )
+
+
+def _tokenised_questions(pairs: Sequence[QuestionPair | None], vocabulary: Vocabulary, recipe: Recipe) -> list[Pairs]:
+    languages = []
+    for side in ("source", "target") if recipe.loss.questions == "both" else (recipe.loss.questions,):
+        asked = [(getattr(pair, f"{side}_question", None), getattr(pair, f"{side}_answer", None)) for pair in pairs]
+        if not any(answer for _, answer in asked):
+            raise UserError("These questions are in the source language only: set loss.questions=source.")
+        questions = [vocabulary.encode_source(question) if answer else [vocabulary.end] for question, answer in asked]
+        answers = [vocabulary.encode_target(answer) if answer else [] for _, answer in asked]
+        languages.append(Pairs(Sequences.of(questions), Sequences.of(answers)))
+    return languages
+
+
+def _spellable(references: list[str], vocabulary: Vocabulary, model: str) -> np.ndarray:
+    """A pretrained vocabulary lacks some letters, and a target that has them would teach the unknown token."""
+
+    def letters(text: str) -> list[str]:
+        return unicodedata.normalize("NFKC", text).split()
+
+    spelled = np.array([letters(vocabulary.decode(vocabulary.encode_target(t)[:-1])) == letters(t) for t in references])
+    if spelled.mean() < 0.5:
+        example = references[int(spelled.argmin())]
+        raise UserError(f"{model} cannot spell most of the references, such as {example!r}. Start from another model.")
+    return spelled
+
+
+def _translated(example: Example) -> bool:
+    return bool(example.text and example.reference)

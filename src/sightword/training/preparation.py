@@ -1,0 +1,87 @@
+"""Everything a run needs before its first step, built the same way each time so that it can resume."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sightword.model.loading import load_model
+from sightword.model.saving import Model
+from sightword.progress import log
+from sightword.questions.offline import make_pairs
+from sightword.questions.pairs import QuestionPair, read_pairs, write_pairs
+from sightword.text.subwords import Subwords
+from sightword.training.batches import TrainingSet
+from sightword.training.corpus import Corpus, tokenise
+from sightword.training.objective import FeatureLookup, Objective
+from sightword.training.pictures import LinePictures, find_pictures
+from sightword.training.processes import Processes
+from sightword.training.recipe import Recipe
+from sightword.training.run_folder import RunFolder
+from sightword.training.starting import make_objective, new_model
+
+
+@dataclass(frozen=True)
+class Setup:
+    recipe: Recipe
+    corpus: Corpus
+    model: Model  # in fp32 on the CPU, as is `objective`
+    objective: Objective
+    lines: TrainingSet
+    pictures: LinePictures | None
+
+    def features(self, device: torch.device) -> FeatureLookup:
+        return self.pictures.lookup(device) if self.pictures else _no_features
+
+
+def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device, processes: Processes) -> Setup:
+    if recipe.model.start_from:
+        model = load_model(recipe.model.start_from, corpus.source, corpus.target, "cpu", precision="fp32")
+    else:
+        vocabulary = processes.from_leader(lambda: _subwords(recipe, corpus, run))
+        torch.manual_seed(recipe.training.seed)
+        model = new_model(recipe.model, vocabulary, corpus.source, corpus.target)
+    pictures = find_pictures(corpus.train, recipe.picture, device)
+    rows = pictures.rows if pictures else np.full(len(corpus.train), -1)
+    if recipe.picture.fusion != "none":
+        log.info("%s of %s training lines have a picture.", f"{np.count_nonzero(rows >= 0):,}", f"{len(rows):,}")
+        if pictures is None:
+            log.warning("With no pictures to learn from, the model will be text-only.")
+    questions = processes.from_leader(lambda: _questions(recipe, corpus, (rows >= 0).tolist(), run, device))
+    if recipe.loss.questions != "none":
+        log.info("%s have a question.", f"{sum(map(bool, questions)):,}")
+    lines = tokenise(corpus, questions, rows, model.vocabulary, recipe)
+    torch.manual_seed(recipe.training.seed + 1)  # loading an encoder or translator may have drawn numbers
+    return Setup(recipe, corpus, model, make_objective(model, recipe, lines, pictures), lines, pictures)
+
+
+def _subwords(recipe: Recipe, corpus: Corpus, run: RunFolder) -> Subwords:
+    """A resumed run keeps its own, since another release of SentencePiece might learn others."""
+    if run.latest.exists():
+        return Subwords.read(run.checkpoints)
+    vocabulary = Subwords.learn(corpus.sentences(), recipe.model.subwords)
+    vocabulary.save(run.checkpoints)
+    return vocabulary
+
+
+def _questions(
+    recipe: Recipe, corpus: Corpus, pictured: list[bool], run: RunFolder, device: torch.device
+) -> list[QuestionPair | None]:
+    """A pair, or None, for each training line. A run keeps those it began with."""
+    if recipe.loss.questions == "none" or not any(pictured):
+        return [None] * len(pictured)
+    lines = (corpus.train, corpus.source, corpus.target)
+    if not run.latest.exists():
+        if recipe.data.questions:
+            pairs = read_pairs(Path(recipe.data.questions), *lines)
+        else:
+            word_level, source_only = recipe.data.question_level == "word", recipe.loss.questions == "source"
+            pairs = make_pairs(*lines, str(device), pictured, word_level=word_level, source_only=source_only)
+        write_pairs(run.questions, pairs, *lines)
+    return [pair if seen else None for pair, seen in zip(read_pairs(run.questions, *lines), pictured, strict=True)]
+
+
+def _no_features(rows: Tensor) -> Tensor:
+    raise AssertionError("only a model with fusion looks features up")

@@ -1,0 +1,62 @@
+"""Training steps on one device: the working copy of the objective, its optimiser and its running losses."""
+
+import copy
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from sightword.precision.choice import trains_in_bf16
+from sightword.training.batches import Batch
+from sightword.training.graphs import GraphedStep, on_device
+from sightword.training.objective import PARTS, FeatureLookup, Objective
+from sightword.training.optimizer import Optimizer, flat_weights
+from sightword.training.processes import Processes
+from sightword.training.recipe import TrainingSettings
+
+# cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps.
+ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+
+class Stepper:
+    def __init__(
+        self,
+        objective: Objective,
+        features: FeatureLookup,
+        settings: TrainingSettings,
+        device: torch.device,
+        processes: Processes,
+    ) -> None:
+        bf16 = trains_in_bf16(device) if settings.precision == "auto" else settings.precision == "bf16"
+        self.objective = copy.deepcopy(objective).to(device, torch.bfloat16 if bf16 else torch.float32)
+        self.optimizer = Optimizer(self.objective, flat_weights(objective), settings, processes)
+        self.features = features
+        self.device = device
+        self.processes = processes
+        self.graphed = device.type == "cuda" and processes.count == 1
+        self._run: Callable[..., None] = GraphedStep(self._step) if self.graphed else self._eager_step
+        self._totals = torch.zeros(len(PARTS), device=device)
+        self._steps = 0
+
+    def step(self, batch: Batch, rate: float) -> None:
+        if not self.objective.training:
+            self.objective.train()
+        self._run(batch, torch.tensor(rate))
+        self._steps += 1
+
+    def mean_losses(self) -> dict[str, float]:
+        """Since the last call; empty if there was no step. This waits for the device, which steps never do."""
+        means = (self.processes.add_up(self._totals) / self._steps).tolist() if self._steps else []
+        self._totals.zero_()
+        self._steps = 0
+        return dict(zip(PARTS, means, strict=False))
+
+    def _eager_step(self, batch: Batch, rate: Tensor) -> None:
+        self._step(*on_device((batch, rate), self.device))
+
+    def _step(self, batch: Batch, rate: Tensor) -> None:
+        with sdpa_kernel(ATTENTION):
+            loss, parts = self.objective(batch, self.features)
+        self.optimizer.step(loss, rate)
+        self._totals += parts
