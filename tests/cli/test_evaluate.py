@@ -27,7 +27,7 @@ def write(tmp_path):
 
 
 def test_json_has_every_metric_and_a_signature(sightword, write):
-    saved_on_windows = write("hyp", REFERENCE, "\r\n", "utf-8-sig")
+    saved_on_windows = write("hyp", [*REFERENCE, ""], "\r\n", "utf-8-sig")
     run = sightword("evaluate", "--hyp", saved_on_windows, "--ref", write("ref", REFERENCE), "--to", "de", "--json")
     result = json.loads(run.out)
     assert (result["bleu"], result["chrf"], result["ter"]) == (100, 100, 0)

@@ -2,6 +2,7 @@ import random
 import subprocess
 import sys
 
+import nltk.corpus
 import numpy as np
 import pytest
 import sacrebleu
@@ -83,7 +84,7 @@ def test_meteor_matches_stems_of_the_target_language():
 
 
 def test_wordnet_is_never_downloaded(monkeypatch):
-    monkeypatch.setattr("nltk.data.path", [])
+    monkeypatch.setattr(nltk.corpus, "wordnet", nltk.corpus.LazyCorpusLoader("absent", nltk.corpus.CorpusReader))
     with pytest.raises(UserError, match=r"nltk\.downloader wordnet"):
         evaluate(["a dog"], [["a hound"]], "en", wordnet=True)
 

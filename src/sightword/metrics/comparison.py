@@ -42,8 +42,12 @@ def score_table(results: Sequence[Result]) -> list[list[str]]:
 
 
 def read_aligned(paths: Iterable[Path | None], encoding: str) -> dict[Path, list[str]]:
-    """The lines of the files that were given, which must match line for line."""
+    """The lines of the files that were given, which must match line for line but for blank lines at the end."""
     lines = {path: list(read_lines(path, encoding)) for path in dict.fromkeys(paths) if path}
+    shortest = min(map(len, lines.values()), default=0)
+    for file_lines in lines.values():
+        if not any(map(str.strip, file_lines[shortest:])):
+            del file_lines[shortest:]
     check_aligned(dict(lines))
     return lines
 
