@@ -1,0 +1,57 @@
+"""The one clock for every trainer. The peers import it too, so it needs nothing but Python 3.10."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Translations = list[list[int]]
+
+# The peers' Adam schedule, that of fairseq's Multi30k recipes for a transformer of this size.
+PEAK_RATE, WARMUP_STEPS = 0.005, 2000
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    folder: str  # holds {train,valid}.{en,de} as subword ids, without the end token
+    threads: int
+    precision: str
+    settings: dict[str, Any]  # Sightword's recipe, by dotted name
+    vocabulary_size: int
+    seconds: float  # of training, from the end of the first step
+    validate_every: int = 0  # target tokens; 0 is never
+    beam: int = 5
+
+
+def read_job() -> dict[str, Any]:
+    return json.loads(Path(sys.argv[1]).read_bytes())
+
+
+class Meter:
+    """Notes the time after each step, and ends the process when it is up. Validation stops the clock."""
+
+    def __init__(self, job: TrainingJob) -> None:
+        self.job = job
+        self.started = time.perf_counter()
+        self.tokens = 0
+        self.steps: list[tuple[float, int]] = []  # seconds and target tokens so far
+        self.validations: list[tuple[float, Translations]] = []
+
+    def step(self, target_tokens: int, translate: Callable[[], Translations]) -> None:
+        seconds = time.perf_counter() - self.started
+        self.tokens += target_tokens
+        self.steps.append((seconds, self.tokens))
+        last = seconds - self.steps[0][0] >= self.job.seconds
+        due = last or self.tokens >= self.job.validate_every * (len(self.validations) + 1)
+        if due and self.job.validate_every:
+            self.validations.append((seconds, translate()))
+            self.started = time.perf_counter() - seconds
+        if last:
+            self.finish()
+
+    def finish(self) -> None:
+        print(json.dumps({"steps": self.steps, "validations": self.validations}))
+        sys.exit()
