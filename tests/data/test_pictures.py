@@ -106,3 +106,9 @@ def test_a_list_names_pictures_beside_it_or_in_the_given_folder(tmp_path):
     listing.write_text("a.jpg\nhttps://shop.example/b.jpg\n")
     with pytest.raises(UserError, match=r"line 2.*web address"):
         list(read_picture_list(listing, None))
+
+
+@pytest.mark.parametrize(("on_disk", "named"), [("caf\xe9.png", "cafe\u0301.png"), ("cafe\u0301.png", "caf\xe9.png")])
+def test_either_spelling_of_an_accent_finds_the_file(tmp_path, on_disk, named):
+    (tmp_path / on_disk).touch()
+    assert pictures.locate_picture(named, tmp_path).samefile(tmp_path / on_disk)

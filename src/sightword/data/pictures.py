@@ -8,6 +8,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
@@ -85,7 +86,12 @@ def locate_picture(name: str, folder: Path) -> Path | None:
     name = CAPTION_NUMBER.sub("", name.strip().strip('"'))
     if WEB_ADDRESS.match(name):
         raise PictureError(name, "is a web address. Download the pictures and give their file names")
-    return folder / name.replace("\\", "/") if name else None
+    if not name:
+        return None
+    # macOS writes an accent as a character of its own, so a table and a disk may spell one name differently.
+    spellings = dict.fromkeys([name, normalize("NFC", name), normalize("NFD", name)])
+    paths = [folder / spelling.replace("\\", "/") for spelling in spellings]
+    return next(filter(os.path.isfile, paths), paths[0])
 
 
 def read_picture_list(path: Path, image_dir: Path | None, encoding: str = "utf-8") -> Iterator[Path | None]:
