@@ -2,8 +2,12 @@ import socket
 import subprocess
 import sys
 
+import huggingface_hub
+import uvicorn
 from libretranslatepy import LibreTranslateAPI
 
+from sightword.jobs.settings import Settings
+from tests.echo import Echo
 from tests.tiny import save_tiny_model
 
 
@@ -24,3 +28,18 @@ def test_a_port_that_is_taken_is_reported_before_any_model_loads(sightword):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = sightword("serve", "--port", taken.getsockname()[1], "--model", "absent")
     assert run.code == 2 and "Try another --port" in run.err
+
+
+def test_everything_is_loaded_at_the_start_and_nothing_can_be_downloaded_after(sightword, monkeypatch):
+    events = []
+
+    def note(event):
+        events.append((event, huggingface_hub.is_offline_mode()))
+
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(Settings, "load", lambda settings, target: Echo(target, settings.source))
+    monkeypatch.setattr(Echo, "prepare", lambda echo: note(f"{echo.source}-{echo.target}"), raising=False)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: note("serving"))
+    assert sightword("serve", "--port", "0", "--to", "de", "--to", "fr:en").code == 0
+    assert events == [("en-de", False), ("fr-en", False), ("serving", True)]

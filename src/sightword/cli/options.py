@@ -35,9 +35,6 @@ Glossaries = Annotated[
     list[Path] | None,
     Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce; one for each --to."),
 ]
-Glossary = Annotated[
-    Path | None, Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce.")
-]
 Encoding = Annotated[
     str, Option("--encoding", metavar="NAME", help="Encoding of the files read, such as cp1252 or utf-16.")
 ]

@@ -31,12 +31,11 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 class PictureError(UserError):
-    """A picture that cannot be used. `picture` is the value that was passed in."""
+    """A picture that cannot be used. The message names it if it has a path."""
 
     def __init__(self, picture: Picture, problem: str) -> None:
         name = f" {os.fspath(picture)[:300]}" if isinstance(picture, str | os.PathLike) else ""
         super().__init__(f"The picture{name} {problem}.")
-        self.picture = picture
 
 
 def open_picture(picture: Picture, size: int | None = None) -> Image.Image:

@@ -19,7 +19,7 @@ class _AltFinder(HTMLParser):
     """Collects the line, attributes and place in the page of each alt text."""
 
     # Inside these a tag is only text.
-    CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title")  # type: ignore[assignment, misc]
+    CDATA_CONTENT_ELEMENTS = ("script", "style", "textarea", "title")  # type: ignore[misc]
 
     def __init__(self, page: str) -> None:
         super().__init__()
