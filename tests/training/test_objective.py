@@ -44,6 +44,8 @@ def one_line(setup, pairs, line, decoder, tokens, look=True):
         memory = network.fuse(memory, setup.pictures.features[[setup.lines.pictures[line]]], torch.tensor([True]))
     inputs = torch.cat([torch.tensor([[setup.model.vocabulary.start]]), target[:, :-1]], dim=1)
     logits = network.decode(inputs, memory, padding, decoder)[0] @ network.embedding.weight[tokens].T
+    if decoder is None:
+        logits += network.logit_bias[tokens]
     return logits, torch.searchsorted(tokens, target[0])
 
 

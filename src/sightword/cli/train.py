@@ -11,7 +11,7 @@ def train(
         str,
         Argument(
             metavar="RECIPE",
-            help="A TOML file, or consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt.",
+            help="consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt or a TOML file.",
         ),
     ],
     data: Annotated[

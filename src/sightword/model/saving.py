@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor
 
 from sightword.errors import UserError
@@ -60,7 +60,7 @@ def save_model(model: Model, folder: Path, adapter: Adapter | None = None, int8:
         else:
             tensors[name] = tensor.clone()  # safetensors refuses views of one buffer
     with replacing(folder / WEIGHTS) as scratch:
-        save_file(tensors, scratch)
+        scratch.write_bytes(save(tensors))  # save_file would make it readable by its owner alone
     if adapter is None:
         model.vocabulary.save(folder)
     header = Header(model.source, model.target, model.network.config, adapter)

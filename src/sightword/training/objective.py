@@ -35,6 +35,9 @@ class TokenSubset(nn.Module):
 
     def __init__(self, tokens: Tensor, vocabulary_size: int) -> None:
         super().__init__()
+        # Matrix kernels are several times slower on a size that 8 does not divide, so a few others join.
+        others = torch.ones(vocabulary_size).index_fill(0, tokens, 0).nonzero()[: -len(tokens) % 8, 0]
+        tokens = torch.cat([tokens, others]).sort().values
         places = torch.zeros(vocabulary_size, dtype=torch.int64).index_copy(0, tokens, torch.arange(len(tokens)))
         self.register_buffer("tokens", tokens)
         self.register_buffer("places", places)

@@ -1,0 +1,1 @@
+"""Training and scoring every model in docs/results.md."""

@@ -1,0 +1,102 @@
+"""Train what is not yet trained, then print the tables of docs/results.md. The same command again resumes."""
+
+import argparse
+import json
+import logging
+from pathlib import Path
+
+from benchmarks.harness import print_table
+from benchmarks.reproduce.runs import RUNS, TABLES, Run
+from benchmarks.reproduce.synthetic import as_sentence, descriptions, rarest_first, translated
+from sightword.data.corpora import read_split
+from sightword.data.table_output import write_table
+from sightword.experiments.systems import System
+from sightword.metrics.scores import Score, evaluate
+from sightword.metrics.significance import p_value
+from sightword.model.loading import load_model
+from sightword.model.saving import HEADER
+from sightword.precision.devices import choose_device
+from sightword.progress import log
+from sightword.training.corpus import Corpus
+from sightword.training.loop import train
+from sightword.training.recipe import load_recipe
+
+SPLITS = {"val": "val", "2016": "test_2016_flickr", "2017": "test_2017_flickr", "MSCOCO": "test_2017_mscoco"}
+RARE_LINES = 30_000
+BEAM = 5
+
+
+def trained(name: str, data: Path, out: Path) -> Path:
+    run, folder = RUNS[name], out / name
+    if not (folder / HEADER).exists():
+        settings = list(run.settings)
+        if run.teacher:
+            if not (table := out / f"{name}.extra.jsonl").exists():
+                write_table(table, ["text", "reference"], extra_pairs(run, data, out))
+            settings.append(f"data.extra={table}")
+        recipe = load_recipe(run.recipe, settings)
+        train(recipe, Corpus.read(data, run.source, run.target, recipe), folder, choose_device("auto"))
+    return folder
+
+
+def extra_pairs(run: Run, data: Path, out: Path) -> list[list[str]]:
+    def translate(name: str, lines: list[str], beam: int) -> list[str]:
+        model = load_model(trained(name, data, out), RUNS[name].source, RUNS[name].target, "auto")
+        return translated(model, lines, beam)
+
+    assert run.teacher
+    english = [as_sentence(line) for line in rarest_first(descriptions(data, "en"), data)]
+    rare = translate(run.rare_word_teacher, english[:RARE_LINES], beam=1) if run.rare_word_teacher else []
+    pairs = list(zip(english, rare + translate(run.teacher, english[len(rare) :], beam=4), strict=True))
+    if run.back_translator:
+        german = descriptions(data, "de")
+        pairs += zip(translate(run.back_translator, german, beam=2), german, strict=True)
+    return [list(map(as_sentence, pair)) for pair in pairs]
+
+
+def scores(run: Run, folder: Path, data: Path) -> dict[str, Score]:
+    """BLEU on each set with the photos that there are, and on test 2016's lines with photos, with and without."""
+    system, found = System(str(folder), run.source, run.target, beam=BEAM), {}
+
+    def bleu(translations: list[str], references: list[str]) -> Score:
+        return evaluate(translations, [references], run.target, "multi30k", ["bleu"])["bleu"]
+
+    for title, split in SPLITS.items():
+        if run.target == "cs" and "2017" in split:
+            continue
+        examples = read_split(data, split, run.source, run.target)
+        translations = system.translate([line.text for line in examples], [line.image for line in examples])
+        found[title] = bleu(translations, [line.reference for line in examples])
+        if title == "2016":
+            rows = [row for row, line in enumerate(examples) if line.image]
+            references = [examples[row].reference for row in rows]
+            found["photo"] = bleu([translations[row] for row in rows], references)
+            found["no photo"] = bleu(system.translate([examples[row].text for row in rows]), references)
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.reproduce", description=__doc__)
+    parser.add_argument("data", type=Path, help="a Multi30k checkout with images/ in it")
+    parser.add_argument("out", type=Path, help="a folder for the runs")
+    parser.add_argument("--table", action="append", choices=TABLES, help="repeatable; all by default")
+    options = parser.parse_args()
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    for title in options.table or TABLES:
+        rows, full = [], None
+        for name, run in TABLES[title].items():
+            folder = trained(name, options.data, options.out)
+            found = scores(run, folder, options.data)
+            row: dict[str, object] = {"run": name, **{split: score.value for split, score in found.items()}}
+            row["p, photo"] = p_value(found["photo"], found["no photo"])
+            if full:
+                row["p against full"] = " / ".join(f"{p_value(found[s], full[s]):.2f}" for s in list(SPLITS)[1:])
+            full = found if name == "full" else full
+            row["seconds"] = json.loads((folder / "metrics.jsonl").read_text("utf-8").splitlines()[-1])["seconds"]
+            rows.append(row)
+        print_table(title, rows)
+
+
+if __name__ == "__main__":
+    main()
