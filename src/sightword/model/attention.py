@@ -3,9 +3,13 @@
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.attention import SDPBackend
 
 from sightword.model.config import ModelConfig
 from sightword.model.remembered import Remembered
+
+# For `sdpa_kernel`. cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps.
+ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Attention(nn.Module):

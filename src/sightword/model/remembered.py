@@ -10,7 +10,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-warnings.filterwarnings("ignore", "Sparse (CSR tensor support|invariant checks)", UserWarning)
+# PyTorch remarks once in each process that sparse tensors are in beta. Let that once be here.
+with warnings.catch_warnings(action="ignore"):
+    torch.sparse_csr_tensor([0], [], [], (0, 0))
 
 
 class Lookup:
@@ -37,7 +39,8 @@ class Lookup:
         # A sampled product reads the keys where they lie, and is several times faster than many tiny ones.
         if self._pattern is None:
             shape = (len(query), len(table))
-            self._pattern = torch.sparse_csr_tensor(self.bounds, self.keys, self.bias.flatten(), shape)
+            bias = self.bias.flatten()
+            self._pattern = torch.sparse_csr_tensor(self.bounds, self.keys, bias, shape, check_invariants=False)
         return torch.sparse.sampled_addmm(self._pattern, query, table.T, alpha=scale).values().view_as(self.bias)
 
 

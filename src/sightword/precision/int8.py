@@ -31,7 +31,7 @@ class Int8Linear(nn.Module):
         self.out_features, self.in_features = values.shape
         self.rectified = rectified
         self.levels, zero = (255, 0) if rectified else (127, 128)
-        self.rounder = torch.tensor(_ROUNDER + zero)
+        self.rounder = torch.full((self.in_features,), _ROUNDER + zero)  # A scalar would not be vectorised.
         self.packed = torch.ops.onednn.qlinear_prepack(values, None)
         self.scale = scale / self.levels
         self.zero_points = torch.zeros(self.out_features, dtype=torch.long)

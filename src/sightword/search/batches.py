@@ -1,5 +1,6 @@
 """Sorting sentences into batches, and encoding a batch."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -26,6 +27,14 @@ def sorted_batches(sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
         count = max(1, budget // sizes[order[start]])
         yield order[start : start + count]
         start += count
+
+
+def even_batches(sizes: Sequence[int], budget: int, workers: int) -> list[list[int]]:
+    """Like `sorted_batches`, but as large as one another and a multiple of `workers`, so that none waits."""
+    count = -(-len(list(sorted_batches(sizes, budget))) // workers) * workers
+    budgets = range(budget, 0, -max(1, budget // 256))[::-1]
+    smallest = bisect_left(budgets, True, key=lambda tried: len(list(sorted_batches(sizes, tried))) <= count)
+    return list(sorted_batches(sizes, budgets[smallest]))
 
 
 def encode_batch(

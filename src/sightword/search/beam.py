@@ -4,19 +4,24 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.attention import sdpa_kernel
 
+from sightword.model.attention import ATTENTION
 from sightword.model.decoding import Decoding
 from sightword.model.saving import Model
 from sightword.model.transformer import Transformer
-from sightword.search.batches import device_of, encode_batch, sorted_batches
+from sightword.search.batches import device_of, encode_batch, even_batches
 from sightword.search.constrained import ConstrainedFrontier
 from sightword.search.constraints import Constraints
 from sightword.search.frontier import Frontier, Hypothesis, Settings
+from sightword.search.workers import run_batches, worker_count
 
 __all__ = ["Hypothesis", "beam_search"]
 
 # What the keys, values and logits of one batch may take.
 BATCH_BYTES = {"cpu": 256 * 2**20, "cuda": 4 * 2**30}
+# With fewer sentences, reading the weights is most of the work, and each worker would read them all.
+FEWEST_TO_SHARE = 12
 BLOCK = 64
 
 
@@ -53,8 +58,10 @@ def beam_search(
         _bytes_needed(model.network, len(source), frontier.usual_rows)
         for source, frontier in zip(sources, frontiers, strict=True)
     ]
-    for batch in sorted_batches(sizes, BATCH_BYTES[device_of(model.network).type]):
-        search(batch)
+    device = device_of(model.network)
+    workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
+    with sdpa_kernel(ATTENTION):
+        run_batches(search, even_batches(sizes, BATCH_BYTES[device.type], workers), workers)
     return [frontier.best() for frontier in frontiers]
 
 

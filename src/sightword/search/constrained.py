@@ -7,6 +7,7 @@ that have come equally far. The word then lands where it costs least, which is w
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -19,9 +20,11 @@ from sightword.text.subwords import Vocabulary
 
 # Wider than without constraints: the article that suits the required word may be far behind until it comes.
 MARGIN = 7.0
-# Hypotheses rank by log-probability plus this for each token. Under a mean, more words would dilute the cost
-# of the required one, and the search would pad the sentence.
-TOKEN_REWARD = 0.2
+# Under a mean log-probability, more words would dilute the cost of the required one; under a plain sum the search
+# would leave words out. So hypotheses rank by their sum, less this for each word that they have fewer, or more,
+# than the model writes when left alone.
+MISSING_WORD = 3.0
+EXTRA_WORD = 1.0
 SMALLEST_BEAM = 4
 ROWS_IN_BEAMS = 3
 
@@ -36,6 +39,8 @@ class ConstrainedFrontier(Frontier):
         self.tracker = Tracker(constraints, vocabulary)
         self.width = max(settings.beam, SMALLEST_BEAM)
         self.usual_rows = 2 * self.width
+        self._natural = (-math.inf, 0)  # the score and the words of the best ending seen, constraints aside
+        self._added_words = sum(max(form.spelling.count("▁") for form in group) for group in self.tracker.groups)
         self.longest += sum(min(len(form.tokens) for form in group) for group in self.tracker.groups)
 
     def advance(self, first: int, choices: list[list[int]], values: list[list[float]], everything: Tensor) -> None:
@@ -55,8 +60,15 @@ class ConstrainedFrontier(Frontier):
         self.branches = survivors
 
     def finish(self, tokens: Sequence[int], log_probability: float) -> None:
-        score = log_probability + TOKEN_REWARD * len(tokens)
-        self.finished.append(Hypothesis(self.tracker.spelt_exactly(tokens), log_probability, score))
+        self.finished.append(Hypothesis(self.tracker.spelt_exactly(tokens), log_probability, log_probability))
+
+    def best(self) -> list[Hypothesis]:
+        scored = [replace(found, score=found.log_probability - self._length_cost(found)) for found in self.finished]
+        return sorted(scored, key=lambda found: -found.score)[: self.settings.alternatives + 1]
+
+    def _length_cost(self, found: Hypothesis) -> float:
+        extra = self.tracker.spell(found.tokens).count("▁") - self._natural[1]
+        return MISSING_WORD * max(0, -extra) + EXTRA_WORD * max(0, extra - self._added_words)
 
     def _further_options(self, branch: Branch, text: str, scores: Tensor) -> dict[int, float]:
         """What the model's favourites may lack: the required forms' tokens, and ways to end one's last word."""
@@ -73,6 +85,7 @@ class ConstrainedFrontier(Frontier):
             if value == -math.inf or not self.allows(branch.tokens, token):
                 continue
             if token == self.end:
+                self._natural = max(self._natural, (log_probability / (len(branch.tokens) + 1), text.count("▁")))
                 if self.tracker.unmet(text, ended=True) == []:
                     self.finish(branch.tokens, log_probability)
                 continue
@@ -88,19 +101,15 @@ class ConstrainedFrontier(Frontier):
         A branch is hopeless only beside one that has come at least as far, so the last that can meet the
         constraints is never dropped.
         """
+        ended = self.best()
+        beaten = ended[-1].score if len(ended) > self.settings.alternatives else -math.inf
         best, kept = -math.inf, []
         for bank in sorted(banks, reverse=True):
             ranked = sorted(banks[bank], reverse=True)[: self.width]
             best = max(best, ranked[0].log_probability)
-            kept.append([b for b in ranked if b.log_probability > best - MARGIN and not self._is_beaten(b)])
+            kept.append([branch for branch in ranked if branch.log_probability > max(best - MARGIN, beaten)])
         in_turn = [branch for tier in zip_longest(*kept) for branch in tier if branch]
         return in_turn[: max(ROWS_IN_BEAMS * self.width, len(kept))]
-
-    def _is_beaten(self, branch: Branch) -> bool:
-        ended = self.best()
-        if len(ended) <= self.settings.alternatives:
-            return False
-        return branch.log_probability + TOKEN_REWARD * (len(branch.tokens) + 3) < ended[-1].score
 
     def _force(self, branch: Branch, row: int, scores: Tensor) -> list[Branch]:
         """Out of room or of choices: write what is missing, and end."""

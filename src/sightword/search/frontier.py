@@ -11,6 +11,8 @@ from sightword.text.subwords import Vocabulary
 
 # A hypothesis this far behind the best one, in nats, is hopeless. Chosen on Multi30k's validation set.
 MARGIN = 2.0
+# Hypotheses that end in this many of the same tokens have all but the same future, so the worse cannot win.
+SHARED_ENDING = 2
 LONGEST_LOOP = 24
 
 
@@ -72,7 +74,7 @@ class Frontier:
             if not self.allows(tokens, token):
                 continue
             if token != self.end:
-                self.branches.append(Branch(log_probability, (*tokens, token), row))
+                self._keep(Branch(log_probability, (*tokens, token), row))
             elif taken < beam:
                 self.finish(tokens, log_probability)
             if self.settings.prune and not taken:
@@ -99,6 +101,11 @@ class Frontier:
 
     def best(self) -> list[Hypothesis]:
         return sorted(self.finished, key=lambda found: -found.score)[: self.settings.alternatives + 1]
+
+    def _keep(self, branch: Branch) -> None:
+        ending = branch.tokens[-SHARED_ENDING:]
+        if not self.settings.prune or all(better.tokens[-SHARED_ENDING:] != ending for better in self.branches):
+            self.branches.append(branch)
 
     def _drop_beaten(self, length: int) -> None:
         if len(self.finished) >= self.settings.beam:

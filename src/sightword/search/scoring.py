@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.attention import sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
+from sightword.model.attention import ATTENTION
 from sightword.model.saving import Model
 from sightword.search.batches import device_of, encode_batch, sorted_batches
 
@@ -14,6 +16,7 @@ LOGIT_ROWS = 256  # All of a batch's logits would take more memory than the netw
 
 
 @torch.inference_mode()
+@sdpa_kernel(ATTENTION)
 def score_translations(
     model: Model,
     sources: Sequence[list[int]],

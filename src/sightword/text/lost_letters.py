@@ -13,7 +13,7 @@ LOST = "ꙮ"
 _BY_LANGUAGE = {
     "de": (
         (r"\b", "l(?:ter|test|pler)", "Ä"),
-        (r"\b", r"l|ff|f[et]|k|st(?!h|e\b|en\b|chen|uar)|rt|d[eil]|s(?:e|i)|hr(?:\b|chen)|re|no|tz|z|sch", "Ö"),
+        (r"\b", r"l|ff[ne]|f[et]|k|st(?!h|e\b|en\b|chen|uar)|rt|d[eil]|s(?:e|i)|hr(?:\b|chen)|re|no|tz|z|sch", "Ö"),
         (r"\b", "PNV|BB|VP|L|FF|KO|STERR", "Ö"),
         (r"\b", r"[^\W\d]", "Ä"),
         ("(?<=GR)", "SS|ß", "Ö"),
