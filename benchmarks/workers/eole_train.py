@@ -10,7 +10,8 @@ from eole import train_single
 from eole.config.run import TrainConfig
 from eole.trainer import Trainer
 
-from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations, read_job
+from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations
+from benchmarks.workers.translation_job import read_job
 
 CPU = -1
 NEVER = 10**9

@@ -13,6 +13,8 @@ from fairseq.data.data_utils import collate_tokens
 from fairseq.models.transformer import TransformerModel
 from fairseq.sequence_generator import SequenceGenerator
 
+BATCH_LINES = 64  # 32 to 128 are equally fast on a CPU, and 256 is slower
+
 
 def dictionary_of_ids(size: int) -> Dictionary:
     dictionary = Dictionary()
@@ -34,16 +36,16 @@ def architecture_arguments(size: Mapping[str, Any]) -> list[str]:
     return arguments
 
 
-def search(model: TransformerModel, sources: Sequence[list[int]], beam: int, batch_lines: int = 64) -> list[list[int]]:
+def search(model: TransformerModel, sources: Sequence[list[int]], beam: int, start_token: int) -> list[list[int]]:
     """In batches of like length, as `fairseq-generate` does. Sources end in the end token; translations do not."""
     dictionary = model.decoder.dictionary
     generator = SequenceGenerator([model], dictionary, beam_size=beam, max_len_a=2, max_len_b=10)
     order = sorted(range(len(sources)), key=lambda line: len(sources[line]))
     translations = {}
-    for start in range(0, len(order), batch_lines):
-        lines = order[start : start + batch_lines]
+    for start in range(0, len(order), BATCH_LINES):
+        lines = order[start : start + BATCH_LINES]
         tokens = collate_tokens([torch.tensor(sources[line]) for line in lines], dictionary.pad())
         inputs = {"src_tokens": tokens, "src_lengths": tokens.ne(dictionary.pad()).sum(1)}
-        found = generator.generate([model], {"net_input": inputs})
+        found = generator.generate([model], {"net_input": inputs}, bos_token=start_token)
         translations |= {line: best["tokens"][:-1].tolist() for line, (best, *_) in zip(lines, found, strict=True)}
     return [translations[line] for line in range(len(sources))]

@@ -12,7 +12,8 @@ from fairseq.trainer import Trainer
 from fairseq_cli import preprocess, train
 
 from benchmarks.workers.fairseq_model import architecture_arguments, dictionary_of_ids, search
-from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations, read_job
+from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations
+from benchmarks.workers.translation_job import read_job
 
 
 def binarise(job: TrainingJob) -> Path:
@@ -45,7 +46,9 @@ def configure(job: TrainingJob) -> Namespace:
 
 def translate(trainer: Trainer, beam: int) -> Translations:
     sources = trainer.task.dataset("valid").src
-    return search(trainer.model, [sources[line].tolist() for line in range(len(sources))], beam)
+    return search(
+        trainer.model, [sources[line].tolist() for line in range(len(sources))], beam, trainer.task.tgt_dict.eos()
+    )
 
 
 def main() -> None:

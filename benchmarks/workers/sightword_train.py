@@ -4,7 +4,8 @@ from pathlib import Path
 
 import torch
 
-from benchmarks.workers.training_meter import Meter, TrainingJob, Translations, read_job
+from benchmarks.workers.training_meter import Meter, TrainingJob, Translations
+from benchmarks.workers.translation_job import read_job
 from sightword.data.corpora import read_split
 from sightword.metrics.scores import bleu
 from sightword.model.saving import Model

@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 Translations = list[list[int]]
@@ -24,10 +23,6 @@ class TrainingJob:
     seconds: float  # of training, from the end of the first step
     validate_every: int = 0  # target tokens; 0 is never
     beam: int = 5
-
-
-def read_job() -> dict[str, Any]:
-    return json.loads(Path(sys.argv[1]).read_bytes())
 
 
 class Meter:
