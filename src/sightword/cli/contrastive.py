@@ -1,0 +1,34 @@
+"""`sightword contrastive`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from sightword.cli import options
+
+Folder = Annotated[
+    Path, Argument(metavar="DIR", help="Holds src.LANGUAGE, correct.LANGUAGE, incorrect.LANGUAGE and img.order.")
+]
+
+
+def contrastive(
+    folder: Folder,
+    target: options.Target,
+    source: options.Source = "en",
+    image_dir: options.ImageDir = None,
+    model: options.Model = None,
+    encoding: options.Encoding = "utf-8",
+    device: options.Device = "auto",
+    as_json: options.Json = False,
+) -> None:
+    """Count how often a model, shown the picture, prefers the correct translation to an incorrect one."""
+    from sightword.experiments.contrastive import read_contrasts, run_contrastive
+    from sightword.translator import Translator
+
+    contrasts = read_contrasts(folder, source, target, image_dir, encoding)
+    result = run_contrastive(Translator(target, source, model, device), contrasts)
+    summary = f"Accuracy {result.accuracy:.1%}: {result.right} of {result.rows} right, {result.ties} tied"
+    print(json.dumps(asdict(result)) if as_json else summary)

@@ -1,0 +1,36 @@
+"""`sightword lexicon`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sightword.cli import options
+from sightword.errors import UserError
+
+
+def lexicon(
+    nltk_data: Annotated[
+        Path, Argument(metavar="NLTK_DATA", help="An nltk_data folder with wordnet and extended_omw unpacked.")
+    ],
+    targets: Annotated[list[str], Option("--to", metavar="LANGUAGE", help="Language to cover; may be repeated.")],
+    labels: Annotated[
+        Path | None, Option("--labels", metavar="FILE", help="A table of your own senses and translations.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", metavar="DIR", help="Default: the cache, where translation finds it.")
+    ] = None,
+    device: options.Device = "auto",
+) -> None:
+    """Build the lexicon of senses among which a picture chooses, from English into other languages."""
+    if output and not output.is_dir():
+        raise UserError(f"There is no folder {output}.")
+
+    from sightword.ambiguity.lexicon import lexicon_path
+    from sightword.experiments.lexicon_building import build_lexicon
+
+    languages = options.languages_of(targets)
+    built = build_lexicon(nltk_data, languages, labels, device)
+    path = lexicon_path(languages, output)
+    built.save(path)
+    print(f"{path}: {len(built.uses):,} nouns, {len(built.senses):,} senses")

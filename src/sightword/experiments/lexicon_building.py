@@ -1,0 +1,118 @@
+"""Building a sense lexicon from labelled senses, WordNet and Wiktionary."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from sightword.ambiguity.inflection import Noun
+from sightword.ambiguity.lexicon import Lexicon, Sense
+from sightword.ambiguity.sentence_vectors import SentenceVectors
+from sightword.data.tables import read_table
+from sightword.errors import UserError
+from sightword.experiments.wordnet_senses import WordNet
+from sightword.precision.devices import choose_device
+from sightword.progress import log
+from sightword.vision.sense_texts import encode_texts
+
+LABELS = Path(__file__).with_name("labelled-senses.tsv")
+# The labels cover the common nouns. One that they pass over is ambiguous only on paper, like "dog" or "door".
+COMMON_USES = 5
+
+# A word is a cue when it is this much nearer to one sense than to the rest, and counts fully from the second.
+CUE_MARGINS = (0.12, 0.32)
+CUE_NEARNESS = 0.42
+MOST_CUES = 60
+
+
+def build_lexicon(nltk_data: Path, languages: Sequence[str], labels: Path | None, device: str) -> Lexicon:
+    """A noun's entries in `labels` replace those that ship, and either replace WordNet's."""
+    wordnet = WordNet(nltk_data)
+    labelled = read_labels(LABELS, languages) | (read_labels(labels, languages) if labels else {})
+    groups = dict(labelled)
+    for senses in filter(None, wordnet.senses(languages)):
+        noun = senses[0].noun
+        if noun in labelled or wordnet.uses(noun) < COMMON_USES:
+            groups[noun] = _merged(labelled.get(noun, []), senses)
+    groups = _ambiguous(groups, languages)
+    if not groups:
+        raise UserError(f"The sources have no noun with several translations into {', '.join(languages)}.")
+    log.info("Finding the context words of %d nouns", len(groups))
+    senses = _with_cues(list(groups.values()), wordnet.common_words(), SentenceVectors(device=device))
+    uses = {noun: wordnet.uses(noun) for noun in groups}
+    return Lexicon(senses, _picture_vectors(senses, device), wordnet.compounds(set(groups)), uses)
+
+
+def read_labels(path: Path, languages: Sequence[str]) -> dict[str, list[Sense]]:
+    """A row is a sense: `word`, `picture`, optional `cues`, and a column of translations for each language."""
+    groups = defaultdict(list)
+    for row in read_table(path, ("word", "picture")):
+        noun = row["word"].strip().lower()
+        if not noun.isalpha() or not row["picture"].strip():
+            raise UserError(f"{row.place} needs one English word and a few words on what its picture shows.")
+        words = {
+            language: labels
+            for language in languages
+            if (labels := [label.strip() for label in row[language].split(",") if label.strip()])
+        }
+        cues = dict.fromkeys(row["cues"].lower().replace(",", " ").split(), 1.0)
+        groups[noun].append(Sense(noun, row["picture"].strip(), words, cues, labelled=True))
+    return groups
+
+
+def _merged(labelled: list[Sense], found: list[Sense]) -> list[Sense]:
+    """WordNet's senses serve only the languages in which the noun has no labels."""
+    done = {language for sense in labelled for language in sense.words}
+    rest = (replace(sense, words={code: w for code, w in sense.words.items() if code not in done}) for sense in found)
+    return [*labelled, *rest]
+
+
+def _ambiguous(groups: dict[str, list[Sense]], languages: Sequence[str]) -> dict[str, list[Sense]]:
+    """The nouns with two translations in some language. A plural's own senses add to its singular's."""
+
+    def differ(noun: str, language: str) -> bool:
+        senses = [sense for form in Lexicon.entries_of(noun) for sense in groups.get(form, ())]
+        return len({sense.nouns(language)[0].text for sense in senses if language in sense.words}) > 1
+
+    kept = (noun for noun in sorted(groups) if any(differ(noun, language) for language in languages))
+    return {noun: senses for noun in kept if (senses := [sense for sense in groups[noun] if sense.words])}
+
+
+def _with_cues(groups: list[list[Sense]], words: list[str], encoder: SentenceVectors) -> list[Sense]:
+    """Add to each sense's labelled cues the common words that are near it and far from the noun's other senses."""
+    word_vectors = encoder.of(words)
+    seeds = sorted({seed for group in groups for sense in group for seed in (sense.description, *sense.cues)})
+    vector_of = dict(zip(seeds, encoder.of(seeds), strict=True))
+    result = []
+    for group in groups:
+        nearness = np.stack([_nearness(sense, vector_of, word_vectors) for sense in group])
+        for number, sense in enumerate(group):
+            margins = nearness[number] - np.delete(nearness, number, axis=0).max(axis=0, initial=0)
+            weights = np.interp(margins, CUE_MARGINS, (0, 1)) * (nearness[number] > CUE_NEARNESS)
+            best = np.argsort(-weights * nearness[number], kind="stable")[:MOST_CUES]
+            found = {words[at]: round(float(weights[at]), 1) for at in best if weights[at] > 0.15}
+            result.append(replace(sense, cues=found | sense.cues))
+    return result
+
+
+def _nearness(sense: Sense, vector_of: dict[str, np.ndarray], word_vectors: np.ndarray) -> np.ndarray:
+    """Of each word to the sense's description or to one of its cues -> [words]"""
+    seeds = np.stack([vector_of[seed] for seed in (sense.description, *sense.cues)])
+    return (word_vectors @ seeds.T).max(axis=1)
+
+
+def _picture_vectors(senses: Sequence[Sense], device: str) -> np.ndarray:
+    """SigLIP 2 reads many languages, and a sense's translations tell it what the English leaves open."""
+    prompts = [_prompts(sense) for sense in senses]
+    texts = sorted({text for group in prompts for text in group})
+    vector_of = dict(zip(texts, encode_texts(texts, choose_device(device)), strict=True))
+    vectors = np.stack([sum(weight * vector_of[text] for text, weight in group.items()) for group in prompts])
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _prompts(sense: Sense) -> dict[str, float]:
+    """Texts and their weights."""
+    words = dict.fromkeys(Noun.parse(labels[0], language).text for language, labels in sense.words.items())
+    return {f"this is a photo of {sense.description}.": 2, f"{sense.noun}, {', '.join(words)}": 1}
