@@ -16,7 +16,7 @@ def probe(
     target: Target,
     model: Model = None,
     split: Split = "test",
-    mask: Annotated[str, Option(metavar="TEXT", help="What stands in for a masked word.")] = "[v]",
+    mask: Annotated[str, Option(metavar="TEXT", help="What stands in for a masked word.")] = "something",
     protocol: Protocol = "sacrebleu",
     seed: Annotated[int, Option(min=0, metavar="N", help="Decides which pictures are swapped in.")] = 0,
     output: ResultFile = None,

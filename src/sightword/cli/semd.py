@@ -8,7 +8,8 @@ from typer import Argument, Option, Typer
 
 from sightword.cli.experiment_options import Tagger
 from sightword.cli.options import Device, Encoding, Json, Source
-from sightword.cli.sweep import routers, sweep
+from sightword.cli.routers import routers
+from sightword.cli.sweep import sweep
 from sightword.errors import UserError
 
 app = Typer(help="Semantic diversity (SemD), and routing by it.", no_args_is_help=True, rich_markup_mode=None)

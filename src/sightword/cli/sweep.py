@@ -1,4 +1,4 @@
-"""`sightword semd sweep` and `sightword semd routers`."""
+"""`sightword semd sweep`."""
 
 import json
 from functools import partial
@@ -98,7 +98,3 @@ def _print_sweep(found: dict[str, Any], as_json: bool) -> None:
         print(f"\n{sweep_verdict(found, table)}\n")
     print(f"Oracle routing reaches BLEU {max(found['oracle']):.2f}.")
     print(star_note("Multimodal"), *found["signatures"], sep="\n")
-
-
-def routers() -> None:
-    pass

@@ -85,7 +85,7 @@ def sweep_figure(sweep: Mapping[str, Any]) -> Figure:
         hybrids.plot(sizes, table["curve"], marker=".", label=f"SemD: {name}")
     hybrids.set(xlabel="Lines sent to the multimodal system", ylabel="BLEU")
     for axes in (lines, hybrids):
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2)
     return figure
 
 
