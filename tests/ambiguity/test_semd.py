@@ -109,6 +109,8 @@ def test_build_refuses_too_little_text_and_its_own_input(sightword, topics, tmp_
     before = (topics / "0.txt").read_text()
     assert "overwrite" in sightword("semd", "build", topics, "--output", topics / "0.txt").err
     assert (topics / "0.txt").read_text() == before
+    for unwritable in (tmp_path, tmp_path / "absent" / "t.tsv", tmp_path / "t.tsv.gz"):
+        assert "Cannot write" in sightword("semd", "build", topics, "--output", unwritable).err
     run = sightword("semd", "build", topics / "0.txt", "--output", tmp_path / "t.tsv")
     assert (run.code, "too small" in run.err, (tmp_path / "t.tsv").exists()) == (2, True, False)
 

@@ -9,7 +9,8 @@ import torch
 from sightword.data.corpora import Example
 from sightword.errors import UserError
 from sightword.experiments import probes
-from sightword.experiments.systems import System
+from sightword.experiments.systems import Corpus, System
+from sightword.training.run_folder import RunFolder
 from tests.tiny import colour_features, picture, save_tiny_model, tiny_model
 
 COLOURS = ["red", "green", "blue", "yellow"]
@@ -97,3 +98,23 @@ def test_probe_and_sweep_decode_a_users_corpus_for_the_report(sightword, example
     assert sightword("report", *parts, "--output", tmp_path / "r.html").code == 0
     page = Path(tmp_path / "r.html").read_text()
     assert all(part in page for part in ("nouns masked", "Hybrid (1)", "Semantic diversity", "image/jpeg"))
+
+
+def test_answers_are_probed_with_the_runs_kind_of_question(examples, tmp_path, monkeypatch):
+    rows = [f"{example.text}\t{example.image.name}\t{example.reference}" for example in examples]
+    (tmp_path / "train.tsv").write_text("\n".join(["text\timage\treference", *rows]), encoding="utf-8")
+    recipe = SimpleNamespace(loss=SimpleNamespace(questions="source"), data=SimpleNamespace(question_level="word"))
+    monkeypatch.setattr(RunFolder, "description", lambda self: SimpleNamespace(recipe=recipe))
+    run = RunFolder(tmp_path / "run")
+    run.checkpoints.mkdir(parents=True)
+    run.answer_decoder.touch()
+    own = colour_features([example.image for example in examples])
+
+    def right_with_its_own_picture(run, questions, answers, features):
+        assert all(len(answer.split()) == 1 for answer in answers)
+        return float(torch.equal(torch.stack(features), own))
+
+    monkeypatch.setattr(probes, "answer_accuracy", right_with_its_own_picture)
+    system = SimpleNamespace(features=colour_features, translator=SimpleNamespace(device="cpu"))
+    found = probes.probe_answers(system, run.path, Corpus(tmp_path, "en", "de"), examples, 0)
+    assert found == {"en": {"questions": 4, "own": 1, "swapped": 0}}

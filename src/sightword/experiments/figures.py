@@ -16,6 +16,7 @@ try:
 except ImportError:
     raise UserError("Drawing needs the plots extra. In Sightword's folder, run: pip install '.[plots]'") from None
 
+LEAST_SPAN = 2
 BINS = 6
 WORDS_PER_BIN = 5
 PANEL = (5.4, 3.6)  # inches
@@ -58,7 +59,10 @@ def curves(named: Curves, x_label: str, y_label: str) -> Figure:
     figure, (axes,) = _panels(1)
     lines = [axes.plot(x, y, marker="." if len(x) < 40 else "")[0] for x, y in named.values()]
     axes.legend(lines, list(named))
-    axes.set(xlabel=x_label, ylabel=y_label)
+    low, high = axes.get_ylim()
+    # Left to fill the panel, a change of 0.03 BLEU would look like a steep slope.
+    room = max(0, LEAST_SPAN - (high - low)) / 2
+    axes.set(xlabel=x_label, ylabel=y_label, ylim=(low - room, high + room))
     return figure
 
 

@@ -1,5 +1,6 @@
 """Does the model look? Wrong pictures (Gao et al. 2025, Figure 4), masked words, the gate and VQA."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from sightword.questions.english_words import COLOURS
 from sightword.questions.offline import make_pairs
 from sightword.text.tagging import Word, can_tag, tag
 from sightword.training.probing import answer_accuracy
+from sightword.training.recipe import Recipe
 from sightword.training.run_folder import RunFolder
 
 SWAP_PERCENTAGES = list(range(0, 101, 10))
@@ -114,24 +116,36 @@ def gate_size(model: Model, texts: Sequence[str], features: Tensor) -> dict[str,
 
 
 def probe_answers(system: System, run: Path, corpus: Corpus, examples: list[Example], seed: int) -> dict[str, Any]:
-    """VQA accuracy for each language that the run was asked in; nothing for a model with no VQA branch."""
-    if not RunFolder(run).answer_decoder.exists():
+    """VQA accuracy in each language that the run was asked in; nothing for a model with no VQA branch."""
+    folder = RunFolder(run)
+    if not folder.answer_decoder.exists():
         return {}
+    own = [example.image for example in examples if example.image]
+    views = {"own": own, "swapped": swap_pictures(own, np.random.default_rng(seed))}
+    features = {view: system.features(pictures) for view, pictures in views.items()}
+    accuracies = {}
+    for language, asked in _questions(folder.description().recipe, corpus, examples, system.translator.device).items():
+        rows, questions, answers = zip(*asked, strict=True)
+        accuracies[language] = {"questions": len(rows)} | {
+            view: answer_accuracy(run, questions, answers, list(seen[list(rows)])) for view, seen in features.items()
+        }
+    return accuracies
+
+
+def _questions(
+    recipe: Recipe, corpus: Corpus, examples: list[Example], device: str
+) -> dict[str, list[tuple[int, str, str]]]:
+    """By language: a line's position, a question of the kind that the run was trained on, and its answer."""
     # The training lines are there only so that the word aligner has enough text.
     background = corpus.split("train")
     wanted = [False] * len(background) + [True] * len(examples)
-    pairs = make_pairs(background + examples, corpus.source, corpus.target, system.translator.device, wanted)
-    own = [example.image for example in examples if example.image]
-    views = {"own": own, "swapped": swap_pictures(own, np.random.default_rng(seed))}
-    asked = {row: pair for row, pair in enumerate(pairs[len(background) :]) if pair}
-    sides = {
-        corpus.source: [(pair.source_question, pair.source_answer) for pair in asked.values()],
-        corpus.target: [(pair.target_question, pair.target_answer) for pair in asked.values()],
-    }
-    features = {view: list(system.features(pictures)[list(asked)]) for view, pictures in views.items()}
-    return {
-        language: {"questions": len(side)}
-        | {view: answer_accuracy(run, *zip(*side, strict=True), seen) for view, seen in features.items()}
-        for language, side in sides.items()
-        if side
-    }
+    sides = recipe.loss.questions
+    kind = {"word_level": recipe.data.question_level == "word", "source_only": sides == "source"}
+    pairs = make_pairs(background + examples, corpus.source, corpus.target, device, wanted, **kind)
+    asked = defaultdict(list)
+    for row, pair in enumerate(pairs[len(background) :]):
+        if pair and sides != "target":
+            asked[corpus.source].append((row, pair.source_question, pair.source_answer))
+        if pair and pair.target_question and pair.target_answer:
+            asked[corpus.target].append((row, pair.target_question, pair.target_answer))
+    return asked

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from sightword.data.tables import refuse_workbook
 from sightword.errors import UserError
-from sightword.jobs.destination import refuse_overwriting
+from sightword.jobs.destination import STANDARD_OUTPUTS, refuse_overwriting
 from sightword.storage import check_format, replacing
 
 FORMAT = 1
@@ -22,8 +23,10 @@ def by_name(paths: Sequence[Path]) -> dict[str, Path]:
 
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     """Before the work starts, so that hours of it are not lost to a mistyped folder."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise UserError(f"Cannot write {path}: name a file in a folder that exists.")
+    is_stream = path in STANDARD_OUTPUTS or (path.exists() and not path.is_file())
+    if is_stream or path.suffix.lower() == ".gz" or not path.parent.is_dir():
+        raise UserError(f"Cannot write {path}: name an ordinary, uncompressed file in a folder that exists.")
+    refuse_workbook(path)
     refuse_overwriting(path, inputs)
 
 
