@@ -23,7 +23,7 @@ def int8_cache(tmp_path, monkeypatch):
     if int8_weight_limit() is None:
         pytest.skip("this CPU has no exact int8")
     monkeypatch.setenv("SIGHTWORD_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(loading, "CACHED_FROM_WIDTH", 0)
+    monkeypatch.setattr(loading, "LARGE_FROM_WIDTH", 0)
     return tmp_path / "cache" / "int8"
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+# From this width on a network is costly enough to cache its int8 conversion and to prune its search hard.
+LARGE_FROM_WIDTH = 512
+
 
 @dataclass(frozen=True)
 class FusionConfig:

@@ -1,10 +1,15 @@
 """Running the decoder one token at a time, for any number of hypotheses of each sentence."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from sightword.model.config import ModelConfig
 from sightword.model.remembered import Lookup, Remembered
 from sightword.model.transformer import Transformer
+
+# Room for each source token. On a CPU, what is never written takes no memory; outgrowing it costs a copy.
+PAST_SLOTS = 4
 
 
 class Decoding:
@@ -15,11 +20,11 @@ class Decoding:
         sentences, length, _ = memory.shape
         self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
         self.layers = []
-        for layer in network.decoder.layers:
-            source = layer.get_submodule("cross_attention.block.key_value")(memory).flatten(0, 1).float()
-            # Memory that is never written costs nothing on a CPU, and outgrowing it costs a copy.
-            past = source.new_empty(2 * len(source), source.shape[1])
-            self.layers.append((layer, Remembered(past, self.past_lookup), Remembered(source, self.source_lookup)))
+        room = _allocate(network.config, sentences * length * (1 + PAST_SLOTS), memory.device)
+        for layer, slots in zip(network.decoder.layers, room, strict=True):
+            source = Remembered(slots[: sentences * length], self.source_lookup)
+            source.append(layer.get_submodule("cross_attention.block.key_value")(memory).flatten(0, 1))
+            self.layers.append((layer, Remembered(slots[source.used :], self.past_lookup), source))
         self.source_slots = torch.arange(sentences * length, device=memory.device).view(sentences, length)
         self.source_bias = padding.view(sentences, 1, length)
         self.past_slots = self.source_slots[:, :0]
@@ -43,3 +48,9 @@ class Decoding:
     def _position_bias(self, position: int) -> Tensor:
         relative = self.network.decoder.positions
         return self.source_bias.new_zeros(()) if relative is None else relative(position + 1, position)[:, :, 0]
+
+
+def _allocate(config: ModelConfig, slots: int, device: torch.device) -> Tensor:
+    """One block, which returns to the system when freed. NumPy asks for huge pages, which spares many faults."""
+    shape = (config.decoder_layers, slots, 2 * config.attention_width)
+    return torch.from_numpy(np.empty(shape, np.float32)) if device.type == "cpu" else torch.empty(shape, device=device)

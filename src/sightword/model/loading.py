@@ -8,17 +8,17 @@ from pathlib import Path
 import torch
 
 from sightword.errors import UserError
-from sightword.model.config import ModelConfig
+from sightword.model.config import LARGE_FROM_WIDTH, ModelConfig
 from sightword.model.importing import find_checkpoint, import_network
 from sightword.model.quantising import cached_int8, to_int8
 from sightword.model.saving import HEADER, WEIGHTS, Model, read_header, read_network
+from sightword.model.shipped import SHIPPED
 from sightword.model.transformer import Transformer
 from sightword.precision.choice import choose_precision, int8_weight_limit
 from sightword.precision.devices import choose_device
 from sightword.text.pretrained_vocabularies import T5_LANGUAGES, read_pretrained_vocabulary
 from sightword.text.subwords import Subwords, Vocabulary
 
-SHIPPED = Path(__file__).parent.parent / "shipped"
 T5 = "google-t5/t5-base"
 OPUS_MT = "Helsinki-NLP/opus-mt-"
 # Pairs whose OPUS-MT repository is not named after them.
@@ -28,8 +28,6 @@ OPUS_MT_NAMES = {
     "pt-en": "ROMANCE-en",
     "ro-en": "ROMANCE-en",
 }
-# A smaller network is converted to int8 in less time than it takes to notice.
-CACHED_FROM_WIDTH = 512
 
 
 @dataclass(frozen=True)
@@ -146,6 +144,6 @@ def _read_int8(stored: _Stored, device: torch.device) -> Transformer:
     limit = int8_weight_limit() if device.type == "cpu" else None
     if limit is None:
         raise UserError(f"int8 gives no exact results on this {device.type}. Use the precision auto.")
-    if stored.config.width < CACHED_FROM_WIDTH:
+    if stored.config.width < LARGE_FROM_WIDTH:
         return to_int8(stored.read(), limit)
     return cached_int8(stored.read, stored.config, stored.files, limit)

@@ -11,6 +11,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from sightword.model.config import ModelConfig
+from sightword.model.layers import FeedForward
 from sightword.model.transformer import Transformer, blank_network
 from sightword.precision.int8 import Int8Linear, linear_layers, quantise_weight
 from sightword.progress import log
@@ -28,6 +29,30 @@ class HalfEmbedding(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self.weight[tokens].float()
+
+
+class QuickRmsNorm(nn.Module):
+    """Three operations in place of PyTorch's seven. Its epsilon is far below int8's rounding."""
+
+    def __init__(self, weight: Tensor) -> None:
+        super().__init__()
+        self.gain = weight * len(weight) ** 0.5
+
+    def forward(self, states: Tensor) -> Tensor:
+        return (states * self.gain).div_(torch.linalg.vector_norm(states, dim=-1, keepdim=True))
+
+
+class ReluFeedForward(nn.Module):
+    """Without biases a row's scale passes through ReLU, so it is applied once, to the narrow result."""
+
+    def __init__(self, expand: Int8Linear, output: Int8Linear) -> None:
+        super().__init__()
+        self.expand, self.output = expand, output
+
+    def forward(self, states: Tensor) -> Tensor:
+        hidden, first_peak = self.expand.unscaled(states, "relu")
+        result, second_peak = self.output.unscaled(hidden)
+        return result.mul_(first_peak * second_peak)
 
 
 def to_int8(network: Transformer, limit: int) -> Transformer:
@@ -62,12 +87,22 @@ def _quantise(network: Transformer, limit: int) -> dict[str, Tensor]:
 def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transformer:
     """Everything is copied out of `tensor`, so that a mapped file leaves memory afterwards."""
     network = blank_network(config)
-    for name, layer in linear_layers(network):
+    is_relu = config.activation == "relu" and not config.gated
+
+    def linear(name: str, biased: bool = False) -> Int8Linear:
+        bias = tensor(f"{name}.bias") if biased else None
+        rectified = is_relu and name.endswith("feed_forward.block.output")
+        return Int8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified)
+
+    for name, module in list(network.named_modules()):
+        if isinstance(module, nn.RMSNorm):
+            network.set_submodule(name, QuickRmsNorm(tensor(f"{name}.weight")))
+        elif isinstance(module, FeedForward) and is_relu and not config.biases:
+            network.set_submodule(name, ReluFeedForward(linear(f"{name}.expand"), linear(f"{name}.output")))
+    for name, _ in linear_layers(network):
         if name.startswith(("encoder.", "decoder.")):
-            bias = None if layer.bias is None else tensor(f"{name}.bias")
-            rectified = name.endswith("feed_forward.block.output") and config.activation == "relu" and not config.gated
-            network.set_submodule(name, Int8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified))
-    network.output = Int8Linear(tensor("output.values"), tensor("output.scale"), None)
+            network.set_submodule(name, linear(name, config.biases))
+    network.output = linear("output")
     network.set_submodule("embedding", HalfEmbedding(tensor("embedding.weight").clone()))
     network.load_state_dict({name: tensor(name) for name in network.state_dict()})
     return network.requires_grad_(False).eval()

@@ -43,15 +43,19 @@ class Int8Linear(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         """float32 [..., inputs] -> float32 [..., outputs]"""
-        peak = (states if self.rectified else states.abs()).amax(dim=-1, keepdim=True)
-        rounded = torch.addcdiv(self.rounder, states, peak, value=self.levels)
-        result = self._multiply(rounded.view(torch.int32).to(torch.uint8))
+        result, peak = self.unscaled(states)
         return result.mul_(peak) if self.bias is None else torch.addcmul(self.bias, result, peak, out=result)
 
-    def _multiply(self, values: Tensor) -> Tensor:
+    def unscaled(self, states: Tensor, activation: str = "none") -> tuple[Tensor, Tensor]:
+        """The product, without bias, of each row divided by its peak; and those peaks [..., 1]."""
+        peak = (states if self.rectified else states.abs()).amax(dim=-1, keepdim=True)
+        rounded = torch.addcdiv(self.rounder, states, peak, value=self.levels)
+        return self._multiply(rounded.view(torch.int32).to(torch.uint8), activation), peak
+
+    def _multiply(self, values: Tensor, activation: str = "none") -> Tensor:
         return torch.ops.onednn.qlinear_pointwise.default(
             values, 1.0, 0, self.packed, self.scale, self.zero_points, self.shift,
-            1.0, 0, torch.float32, "none", [], "",
+            1.0, 0, torch.float32, activation, [], "",
         )  # fmt: skip
 
 

@@ -13,6 +13,7 @@ from sightword.model.transformer import Transformer
 
 # A softmax over fewer values than fill one vector register sums them in another order.
 SHORTEST_MEMORY = 16
+ENCODED_TOKENS = {"cpu": 512, "cuda": 2**17}
 
 
 def device_of(network: Transformer) -> torch.device:
@@ -49,14 +50,20 @@ def encode_batch(
     lengths = [len(source) for source in sources]
     longest = max(*lengths, SHORTEST_MEMORY)
     parts = []
-    for length, group in groupby(range(len(sources)), key=lengths.__getitem__):
-        rows = list(group)
+    for length, rows in _equal_lengths(lengths, ENCODED_TOKENS[device.type]):
         states, _ = network.encode(torch.tensor([sources[row] for row in rows], device=device))
         states = _fuse(network, states, [features[row] for row in rows])
         parts.append(functional.pad(states, (0, 0, 0, longest - length)))
     memory = torch.cat(parts)
     blocked = torch.arange(longest, device=device) >= torch.tensor(lengths, device=device)[:, None]
     return memory, blocking_bias(blocked, memory.dtype)[:, None, None]
+
+
+def _equal_lengths(lengths: list[int], most_tokens: int) -> Iterator[tuple[int, list[int]]]:
+    for length, group in groupby(range(len(lengths)), key=lengths.__getitem__):
+        rows, count = list(group), max(1, most_tokens // length)
+        for start in range(0, len(rows), count):
+            yield length, rows[start : start + count]
 
 
 def _fuse(network: Transformer, states: Tensor, features: Sequence[Tensor | None]) -> Tensor:

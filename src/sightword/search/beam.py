@@ -1,5 +1,6 @@
 """The one beam search. It runs the network; each sentence's `Frontier` decides what survives a step."""
 
+import math
 from collections.abc import Sequence
 
 import torch
@@ -7,6 +8,7 @@ from torch import Tensor
 from torch.nn.attention import sdpa_kernel
 
 from sightword.model.attention import ATTENTION
+from sightword.model.config import LARGE_FROM_WIDTH
 from sightword.model.decoding import Decoding
 from sightword.model.saving import Model
 from sightword.model.transformer import Transformer
@@ -19,7 +21,8 @@ from sightword.search.workers import run_batches, worker_count
 __all__ = ["Hypothesis", "beam_search"]
 
 # What the keys, values and logits of one batch may take.
-BATCH_BYTES = {"cpu": 256 * 2**20, "cuda": 4 * 2**30}
+BATCH_BYTES = {"cpu": 384 * 2**20, "cuda": 4 * 2**30}
+MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
 # With fewer sentences, reading the weights is most of the work, and each worker would read them all.
 FEWEST_TO_SHARE = 12
 BLOCK = 64
@@ -39,7 +42,8 @@ def beam_search(
 
     `features` are [vectors, feature_width]. `prune` drops hypotheses that have fallen far behind.
     """
-    settings = Settings(max(beam, alternatives + 1), alternatives, prune and not alternatives)
+    margin = _margin(model.network, beam) if prune and not alternatives else math.inf
+    settings = Settings(max(beam, alternatives + 1), alternatives, margin)
     frontiers = [
         ConstrainedFrontier(model.vocabulary, source, settings, wanted)
         if wanted and (wanted.required or wanted.barred)
@@ -54,15 +58,24 @@ def beam_search(
         memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
         _search(model, Decoding(model.network, memory, padding), [frontiers[row] for row in batch], settings)
 
+    device = device_of(model.network)
+    budget = BATCH_BYTES[device.type]
     sizes = [
-        _bytes_needed(model.network, len(source), frontier.usual_rows)
+        max(_bytes_needed(model.network, len(source), frontier.usual_rows), budget // MOST_SENTENCES[device.type])
         for source, frontier in zip(sources, frontiers, strict=True)
     ]
-    device = device_of(model.network)
     workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
     with sdpa_kernel(ATTENTION):
-        run_batches(search, even_batches(sizes, BATCH_BYTES[device.type], workers), workers)
+        run_batches(search, even_batches(sizes, budget, workers), workers)
     return [frontier.best() for frontier in frontiers]
+
+
+def _margin(network: Transformer, beam: int) -> float:
+    """Chosen on Multi30k's validation set. A small network gains from a wide search and pays little for it.
+
+    At a beam of 4, a large one keeps the hypotheses that are at least half as likely as the best.
+    """
+    return math.log(max(beam, 2)) * (2.0 if network.config.width < LARGE_FROM_WIDTH else 0.5)
 
 
 def _bytes_needed(network: Transformer, length: int, rows: int) -> int:
@@ -76,8 +89,8 @@ def _search(model: Model, decoding: Decoding, frontiers: list[Frontier], setting
     banned = torch.tensor(model.vocabulary.banned, device=device)
     tokens, parents = [model.vocabulary.start] * len(frontiers), list(range(len(frontiers)))
     while frontiers:
-        logits = decoding.step(torch.tensor(tokens, device=device), torch.tensor(parents, device=device))
-        log_probabilities = logits.float().log_softmax(dim=-1).index_fill_(1, banned, -torch.inf)
+        logits = decoding.step(*torch.tensor([tokens, parents], device=device)).float()
+        log_probabilities = torch.log_softmax(logits, dim=-1, out=logits).index_fill_(1, banned, -torch.inf)
         # One more than the beam, because a hypothesis that ends leaves its place to another.
         values, choices = (part.tolist() for part in top_tokens(log_probabilities, settings.beam + 1))
         tokens, parents, first = [], [], 0

@@ -9,8 +9,6 @@ from torch import Tensor
 
 from sightword.text.subwords import Vocabulary
 
-# A hypothesis this far behind the best one, in nats, is hopeless. Chosen on Multi30k's validation set.
-MARGIN = 2.0
 # Hypotheses that end in this many of the same tokens have all but the same future, so the worse cannot win.
 SHARED_ENDING = 2
 LONGEST_LOOP = 24
@@ -33,7 +31,11 @@ class Branch(NamedTuple):
 class Settings:
     beam: int
     alternatives: int
-    prune: bool
+    margin: float  # A hypothesis further than this behind the best, in nats, is dropped.
+
+    @property
+    def prune(self) -> bool:
+        return self.margin < math.inf
 
 
 class Frontier:
@@ -77,8 +79,8 @@ class Frontier:
                 self._keep(Branch(log_probability, (*tokens, token), row))
             elif taken < beam:
                 self.finish(tokens, log_probability)
-            if self.settings.prune and not taken:
-                floor = log_probability - MARGIN
+            if not taken:
+                floor = log_probability - self.settings.margin
             taken += 1
         if self.finished:
             self._drop_beaten(length + 1)
