@@ -35,6 +35,7 @@ def script(monkeypatch):
         return found
 
     monkeypatch.setattr(faithful, "beam_search", search)
+    monkeypatch.setattr(faithful, "as_sentence", lambda text, _: text)
     return script
 
 
@@ -207,6 +208,18 @@ def test_a_damaged_span_is_hidden_and_required_on_the_second_try(script):
     script.answers = {"a case for iPad": "eine Hülle für Ipads", "a case for ⟦A⟧": "eine Hülle für ⟦A⟧"}
     assert tiny_translator().translate("a case for iPad").text == "eine Hülle für iPad"
     assert script.calls[1].constraint.required == (("⟦A⟧",),)
+
+
+def test_a_glossary_term_is_written_in_only_if_the_model_does_not_use_it(script):
+    script.answers = {"a red cap": "eine rote Kappe", "two caps": "zwei Mützen", "two Kappen": "zwei Kappen"}
+    results = tiny_translator(glossary={"cap": "Kappe"}).translate_batch(["a red cap", "two caps"])
+    assert [result.text for result in results] == ["eine rote Kappe", "zwei Kappen"]
+    assert [call.text for call in script.calls] == ["a red cap", "two caps", "two Kappen"]
+
+
+def test_a_small_model_reads_a_title_in_sentence_case(script):
+    tiny_translator().translate("Brown Leather Boots From London")
+    assert script.calls[0].text == "Brown leather boots from London"
 
 
 def test_a_loop_gives_way_to_the_next_translation(script):

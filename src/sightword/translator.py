@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from PIL import Image
 from torch import Tensor
 
+from sightword.ambiguity.inflection import Noun
 from sightword.ambiguity.routing import make_router
 from sightword.ambiguity.word_choice import Choice, WordChooser
 from sightword.data.pictures import Picture
@@ -98,7 +99,7 @@ class Translator:
         self.source, self.target, self.beam = source, target, beam
         self.device = str(choose_device(device))
         terms = read_glossary(Path(glossary)) if isinstance(glossary, str | Path) else glossary
-        self._glossary = Glossary(terms or {}, source)
+        self._glossary = Glossary(terms or {}, source, lambda term, plural: Noun(term, target).forms(plural))
         self.model = self._load(model, precision)
         self.text_model = self._load(text_model, precision) if text_model else self.model
         self._fusion = self.model.network.config.fusion
@@ -305,5 +306,5 @@ def _assemble(layout: Layout, outcomes: list[_Outcome]) -> Translation:
     ranks = range(max((len(outcome.texts) for outcome in outcomes), default=1))
     versions = ([outcome.texts[rank if rank < len(outcome.texts) else 0] for outcome in outcomes] for rank in ranks)
     best, *others = dict.fromkeys(map(layout.assemble, versions))
-    choices = [choice for n, outcome in enumerate(outcomes) if not layout.is_phrase(n) for choice in outcome.choices]
+    choices = [choice for n, outcome in enumerate(outcomes) if not layout.is_hint(n) for choice in outcome.choices]
     return Translation(best, any(outcome.used_image for outcome in outcomes), choices, others)

@@ -85,7 +85,7 @@ def test_ordinary_words_are_left_to_the_model(text):
         ("Pure wool 🐑 Easy care 🧼", ["Pure wool", "Easy care"]),
         ("We ❤️ cats!!! #cats #love", ["We _ cats!"]),
         ("{% if a %}in stock{% else %}sold out{% endif %}", ["in stock", "sold out"]),
-        ("I have {n, plural, one {# cat} other {# cats}}.", ["_ cat", "_ cats", "I have _."]),
+        ("I have {n, plural, one {# cat} other {# cats}}.", ["1 cat", "27 cats", "I have _."]),
         *((text, []) for text in ("", " \n ", "!?!", "€5", "{a} / {b}", "S M L", "https://example.org")),
     ],
 )
@@ -113,13 +113,13 @@ def test_a_sentence_may_have_more_spans_than_the_model_has_stand_ins():
 @pytest.mark.parametrize(
     ("text", "read", "written", "expected"),
     [
-        ("LARGE STONE POT", "Large stone pot", "Großer Steintopf", "GROSSER STEINTOPF"),
-        ("CABLE FOR iPad, 5 mA", "Cable for iPad, 5 mA", "Kabel für iPad, 5 mA", "KABEL FÜR iPad, 5 mA"),
-        ("HELLO {name}", "Hello ⟦A⟧", "Hallo ⟦A⟧", "HALLO {name}"),
-        ("Small Stone Pot From London", "Small stone pot from London", "Topf aus London", "Topf aus London"),
+        ("LARGE STONE POT", "large stone pot", "Großer Steintopf", "GROSSER STEINTOPF"),
+        ("CABLE FOR iPad, 5 mA", "cable for iPad, 5 mA", "Kabel für iPad, 5 mA", "KABEL FÜR iPad, 5 mA"),
+        ("HELLO {name}", "hello ⟦A⟧", "Hallo ⟦A⟧", "HALLO {name}"),
+        ("{count} cats for {who}", "27 cats for ⟦B⟧", "27 Katzen für ⟦B⟧", "{count} Katzen für {who}"),
         ("it is 1,500.25 kg", "it is 1,500.25 kg", "es sind 1.500,25 kg", "es sind 1.500,25 kg"),
         ("by {a} for {b}", "by ⟦A⟧ for ⟦B⟧", "für ⟦B⟧ von ⟦A⟧", "für {b} von {a}"),
-        ("by %s for %d", "by ⟦A⟧ for ⟦B⟧", "für ⟦B⟧ von ⟦A⟧", "für %s von %d"),
+        ("by %s for %d", "by ⟦A⟧ for 27", "für 27 von ⟦A⟧", "für %s von %d"),
         ("by {a}.", "by ⟦A⟧.", "von ⟦A⟧ ⟦A⟧ ⟦C⟧ <unk> ⁇ <extra_id_0>.", "von {a}."),
         ("an u\u0308ber\u00adcool hat", "an übercool hat", "ein Hut", "ein Hut"),
     ],
@@ -129,19 +129,31 @@ def test_what_the_model_reads_and_what_becomes_of_its_answer(text, read, written
 
 
 def test_a_word_in_capitals_keeps_them():
-    model = {"It is very soft": "Es ist sehr weich", "very": "sehr"}
+    model = {"It is very soft": "Es ist sehr weich", "very": "sehr", "It is soft": "Es ist weich"}
     assert through(model.__getitem__, "It is VERY soft") == "Es ist SEHR weich"
 
 
 def test_tags_follow_their_words_and_attributes_do_not_change():
     model = {"the old green house": "la vieille maison verte", "green": "vert", "house": "maison"}
+    model |= {"the old house": "la vieille maison", "the old green": "le vieux vert"}
     text = '<p>the old <b>green</b> <a href="/h?a=1&amp;b=2" title="x > y">house</a></p>'
     expected = '<p>la vieille <a href="/h?a=1&amp;b=2" title="x > y">maison</a> <b>verte</b></p>'
     assert through(model.__getitem__, text, is_html=True) == expected
 
 
+def test_a_phrase_that_reads_differently_alone_is_found_by_leaving_it_out():
+    model = {"a light blue hat": "un chapeau bleu pâle", "light": "lumière", "a blue hat": "un chapeau bleu"}
+    assert through(model.__getitem__, "a <b>light</b> blue hat") == "un chapeau bleu <b>pâle</b>"
+
+
 def test_two_marked_words_share_a_compound():
-    model = {"a rain coat": "ein Regenmantel", "rain": "Regen", "coat": "Mantel"}
+    model = {
+        "a rain coat": "ein Regenmantel",
+        "rain": "Regen",
+        "coat": "Mantel",
+        "a coat": "ein Mantel",
+        "a rain": "Regen",
+    }
     assert through(model.__getitem__, "a <b>rain</b> <i>coat</i>") == "ein <b>Regen</b><i>mantel</i>"
 
 
@@ -206,10 +218,9 @@ GLOSSARY = {"sleeve": "Hülle", "laptop sleeve": "Laptoptasche", "Apple": "Apple
     [
         ("a red sleeve", "a red Hülle", "eine rote Hülle", "eine rote Hülle"),
         ("a Laptop  Sleeve", "a Laptoptasche", "eine Laptoptasche", "eine Laptoptasche"),
-        ("two sleeves", "two Hülle", "zwei Hüllen", "zwei Hüllen"),
         ("a sleeveless top", "a sleeveless top", "ein Top", "ein Top"),
         ("an apple by Apple", "an apple by Apple", "ein Apfel von Apple", "ein Apfel von Apple"),
-        ("SOFT SLEEVE BY BLUE OWL", "Soft Hülle by Blue Owl", "Weiche Hülle von Blue Owl", "WEICHE HÜLLE VON BLUE OWL"),
+        ("SOFT SLEEVE BY BLUE OWL", "soft Hülle by Blue Owl", "Weiche Hülle von Blue Owl", "WEICHE HÜLLE VON BLUE OWL"),
     ],
 )
 def test_glossary_terms_are_written_into_the_sentence(text, read, written, expected):

@@ -1,4 +1,4 @@
-"""Searching until a translation keeps its sentence's protected spans and does not loop."""
+"""Searching until a translation keeps its protected spans, does not loop, and is a translation at all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,13 @@ from torch import Tensor
 from sightword.model.saving import Model
 from sightword.search.beam import beam_search
 from sightword.search.constraints import Constraints
-from sightword.text.faults import is_looped, with_same_ends, without_loops
+from sightword.text.casing import lower_title
+from sightword.text.faults import copied_words, is_looped, with_same_ends, without_loops, words_to_bar
+from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_article
+from sightword.text.protection import is_small
 from sightword.text.stand_ins import Sentence
+
+MOST_RETRIES = 3
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,10 @@ class Request:
     sentence: Sentence
     features: Tensor | None = None
     constraints: Constraints | None = None
+
+    def adding(self, required: Sequence[tuple[str, ...]] = (), barred: Sequence[str] = ()) -> "Request":
+        given = self.constraints or Constraints()
+        return replace(self, constraints=Constraints((*given.required, *required), (*given.barred, *barred)))
 
 
 @dataclass(frozen=True)
@@ -34,52 +43,89 @@ class Draft:
 
 
 def search_faithfully(model: Model, requests: Sequence[Request], beam: int, alternatives: int) -> list[Draft]:
-    """The second try hides the spans behind stand-ins, requires those, and takes the best sound result."""
-    stand_ins = tuple(model.vocabulary.placeholders)
-    requests = [replace(each, sentence=replace(each.sentence, stand_ins=stand_ins)) for each in requests]
-    drafts = _search(model, requests, beam, alternatives)
-    failed = [number for number, draft in enumerate(drafts) if not _is_sound(draft.sentence, draft.texts[0])]
-    stricter = [_stricter(requests[number], drafts[number].texts[0]) for number in failed]
-    for number, draft in zip(failed, _search(model, stricter, beam, beam - 1), strict=True):
-        drafts[number] = draft
-    return [_sound_only(draft, 1 + alternatives) for draft in drafts]
+    """The first try is the most natural one. Each further try answers the fault of the one before."""
+    pending = {row: replace(each, sentence=_suited(model, each.sentence)) for row, each in enumerate(requests)}
+    # Glossary terms are not yet written in: a model that picks the term by itself also gets its gender.
+    natural = [each.sentence.text_with_own_terms for each in pending.values()]
+    found = _search(model, list(pending.values()), natural, beam, alternatives)
+    drafts = [Draft(each.sentence, texts) for each, texts in zip(pending.values(), found, strict=True)]
+    for retry in range(MOST_RETRIES):
+        pending = {
+            row: remedy
+            for row, request in pending.items()
+            if (remedy := _remedy(model, request, drafts[row].texts[0], is_first=retry == 0))
+        }
+        strict = [_requiring_spans(request) for request in pending.values()]
+        found = _search(model, strict, [each.sentence.text for each in strict], beam, beam - 1)
+        for row, texts in zip(pending, found, strict=True):
+            drafts[row] = _sound_only(Draft(pending[row].sentence, texts))
+    return [replace(draft, texts=_sound_only(draft).texts[: 1 + alternatives]) for draft in drafts]
 
 
-def _search(model: Model, requests: Sequence[Request], beam: int, alternatives: int) -> list[Draft]:
+def _suited(model: Model, sentence: Sentence) -> Sentence:
+    masked = in_familiar_case(sentence.masked, model.vocabulary) if model.source == "en" else sentence.masked
+    return replace(sentence, masked=masked, stand_ins=tuple(model.vocabulary.placeholders))
+
+
+def _is_large_english(model: Model) -> bool:
+    """Such models learnt from the web, where titles and single words are often left in English."""
+    return model.source == "en" and not is_small(model.vocabulary)
+
+
+def _remedy(model: Model, request: Request, written: str, is_first: bool) -> Request | None:
+    """What to try next, or None if `written` has no fault or nothing is left to try."""
+    sentence = request.sentence
+    if damaged := sentence.damaged(written):
+        terms = [number for number in sentence.numbers if sentence.kept[number].term]
+        # A term stays in view until it has failed when written in, since its article depends on it.
+        hidden = [number for number in damaged if not (is_first and number in terms)]
+        if is_first or sentence.hiding(hidden) != sentence:
+            return replace(request, sentence=sentence.hiding(hidden))
+    if is_first and is_looped(sentence.text, written):
+        return request
+    if _is_large_english(model) and (copied := copied_words(sentence, written)):
+        if (lowered := lower_title(sentence.masked)) != sentence.masked:
+            return replace(request, sentence=replace(sentence, masked=lowered))
+        if barred := words_to_bar(copied):
+            return request.adding(barred=barred)
+    return None
+
+
+def _requiring_spans(request: Request) -> Request:
+    sentence = request.sentence
+    required = [forms for number in sentence.numbers if (forms := sentence.required_forms(number))]
+    return request.adding(required=required) if required else request
+
+
+def _search(model: Model, requests: list[Request], texts: list[str], beam: int, alternatives: int) -> list[list[str]]:
     if not requests:
         return []
+    phrases = [_as_noun_phrase(model, request, text) for request, text in zip(requests, texts, strict=True)]
+    if model.source == "en":
+        texts = [phrase or as_sentence(text, model.vocabulary) for phrase, text in zip(phrases, texts, strict=True)]
     found = beam_search(
         model,
-        [model.vocabulary.encode_source(request.sentence.text) for request in requests],
+        [model.vocabulary.encode_source(text) for text in texts],
         features=[request.features for request in requests],
         constraints=[request.constraints for request in requests],
         beam=beam,
         alternatives=alternatives,
     )
+    written = [[model.vocabulary.decode(hypothesis.tokens) for hypothesis in best] for best in found]
     return [
-        Draft(request.sentence, [model.vocabulary.decode(hypothesis.tokens) for hypothesis in hypotheses])
-        for request, hypotheses in zip(requests, found, strict=True)
+        [without_article(text, model.target) if phrase else text for text in best]
+        for phrase, best in zip(phrases, written, strict=True)
     ]
 
 
-def _is_sound(sentence: Sentence, text: str) -> bool:
-    return not sentence.damaged(text) and not is_looped(sentence.text, text)
+def _as_noun_phrase(model: Model, request: Request, text: str) -> str | None:
+    # A required word has been written into the text, which is then no longer all English.
+    is_english = not (request.constraints and request.constraints.required)
+    return with_article(text, model.target) if is_english and _is_large_english(model) else None
 
 
-def _stricter(request: Request, failure: str) -> Request:
-    sentence = request.sentence
-    if not (damaged := sentence.damaged(failure)):
-        return request
-    # A glossary term that came through stays in view, since its article depends on it.
-    hidden = [number for number in sentence.numbers if number in damaged or sentence.kept[number].kind != "term"]
-    sentence = sentence.hiding(hidden)
-    given = request.constraints or Constraints(required=(), barred=())
-    required = (*given.required, *((sentence.spelling(number),) for number in hidden))
-    return replace(request, sentence=sentence, constraints=replace(given, required=required))
-
-
-def _sound_only(draft: Draft, most: int) -> Draft:
-    sound = [text for text in draft.texts if _is_sound(draft.sentence, text)]
-    if not sound and is_looped(draft.sentence.text, draft.texts[0]):
-        sound = [without_loops(draft.texts[0])]
-    return replace(draft, texts=(sound or draft.texts[:1])[:most])
+def _sound_only(draft: Draft) -> Draft:
+    """The texts with every span and no loop or, if there is none, the best with its loop cut out."""
+    sentence, best = draft.sentence, draft.texts[0]
+    sound = [text for text in draft.texts if not sentence.damaged(text) and not is_looped(sentence.text, text)]
+    return replace(draft, texts=sound or [without_loops(best) if is_looped(sentence.text, best) else best])

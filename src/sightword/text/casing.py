@@ -14,6 +14,7 @@ CAPITAL_RUN = regex.compile(rf"(?<![\w'’.]){_CAPITALS}(?:[ ,&/\d%{WORD}-]+{_CA
 MINOR_WORD = regex.compile("a|an|and|as|at|but|by|for|from|in|into|of|on|or|per|the|to|vs|with|x")
 SHORT_EMPHASIS = regex.compile("ALL|AND|ANY|ARE|BIG|BUY|HOT|NEW|NO|NOT|NOW|OFF|ONE|RED|THE|TOO|TWO|YES|YOU")
 KEPT_LETTERS = frozenset(ascii_uppercase) - {"A"}  # I, and sizes such as M
+WORDLIKE_ACRONYM = regex.compile("ABS|LED|RAM|SIM|TV")
 # Other languages have their own forms of these.
 TRANSLATED_ACRONYM = regex.compile("AM|EU|OK|PM|TV|UK|UN|US|USA")
 FIRST_LETTER = regex.compile(rf"""^[{OPEN}{CLOSE}"'“„«(\s]*\K\p{{L}}""")
@@ -38,17 +39,18 @@ def is_shouted(text: str, language: str) -> bool:
 
 
 def lower_shouting(text: str, keep: Callable[[str], str], language: str) -> str:
-    """A sentence in capitals, in sentence case. Acronyms and names go through `keep` or stay names."""
+    """A sentence in capitals, in small letters. Acronyms and names go through `keep` or stay names."""
 
     def lower(match: regex.Match[str]) -> str:
         word = match[0]
-        if language != "en" or is_ordinary(word):
+        if language != "en" or (is_ordinary(word) and not WORDLIKE_ACRONYM.fullmatch(word)):
             return word if language == "en" and word in KEPT_LETTERS else word.lower()
         if usual_tag(word.capitalize(), "en") == "PROPN":
             return word.capitalize()
         return word.lower() if len(word) > 4 else _acronym(word, keep)
 
-    return capitalise(LETTERS.sub(lower, text))
+    lowered = LETTERS.sub(lower, text)
+    return lowered if language == "en" else capitalise(lowered)
 
 
 def mark_emphasis(text: str, spans: Spans, keep: Callable[[str], str], language: str) -> str:
@@ -60,7 +62,7 @@ def mark_emphasis(text: str, spans: Spans, keep: Callable[[str], str], language:
             return LETTERS.sub(lambda word: _acronym(word[0], keep), run[0])
         opening, closing = spans.add_pair(Span("", kind="capitals"), Span(""))
         lowered = lower_shouting(run[0], keep, language)
-        return opening + (lowered if run.start() == 0 else lowered[0].lower() + lowered[1:]) + closing
+        return opening + (capitalise(lowered) if run.start() == 0 else lowered) + closing
 
     return CAPITAL_RUN.sub(mark, text)
 
@@ -83,8 +85,9 @@ def lower_title(text: str) -> str:
 
     def lower(match: regex.Match[str]) -> str:
         word = match[0]
+        is_proper = is_name(word) and not is_ordinary(word)
         is_first = not LETTERS.search(text, endpos=match.start())
-        return word if is_first or word in KEPT_LETTERS or not word.istitle() or is_name(word) else word.lower()
+        return word if is_first or word in KEPT_LETTERS or not word.istitle() or is_proper else word.lower()
 
     return LETTERS.sub(lower, text)
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 import regex
 
-from sightword.text.casing import match_first_letter
+from sightword.text.casing import LETTERS, is_ordinary, match_first_letter
 from sightword.text.sentences import halve, split_clauses
 from sightword.text.stand_ins import Sentence
+from sightword.text.tagging import usual_tag
 
 WORD = regex.compile(r"\w+")
 REPEATED = regex.compile(r"(?i)(?<!\w)(\w.{0,80}?)(?:[\s,;:/-]+\1(?!\w))+|(\D{1,12}?)\2{4,}")
@@ -16,6 +17,8 @@ CLAUSE_MARK = regex.compile(r"[,;:](?=\s)|\s[-–—/]\s|[，、；：]")
 # One such character says about as much as three letters.
 DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 FINAL_STOP = regex.compile(r"""[.!?…。！？؟।]["'”’“»)\s]*$""")
+# Models that learnt from documents open a short phrase as they saw headings open.
+NUMBERING = regex.compile(r"^(?:\d+(?:\.\d+){2,}\.?|[a-z]\)|[-–•·*])\s+")
 
 # The shortest sentence whose translation can be judged by its length.
 FEWEST_WORDS = 7
@@ -35,9 +38,25 @@ def is_cut_short(source: str, translation: str) -> bool:
     """Whether a clause or an item of a list seems to be missing."""
     marks, kept = (len(CLAUSE_MARK.findall(text)) for text in (source, translation))
     share = _length(translation) / max(1, _length(source))
+    if kept != marks > 2 and _most_repeats(WORD.findall(source.lower())) > 2:
+        return True  # Models lose count in a list that repeats itself.
     if kept < marks and (share < 0.85 or marks - kept > 2):
         return True
     return share < 0.55 and len(source.split()) >= FEWEST_WORDS
+
+
+def copied_words(sentence: Sentence, translation: str) -> list[str]:
+    """The everyday words of an English sentence that its translation repeats, if that is most of them."""
+    words = [word for word in LETTERS.findall(sentence.masked) if len(word) > 2 and is_ordinary(word)]
+    written = set(LETTERS.findall(translation.lower()))
+    copied = [word for word in words if word.lower() in written]
+    return copied if len(copied) >= 2 and len(copied) > 0.7 * len(words) else []
+
+
+def words_to_bar(copied: list[str]) -> list[str]:
+    """Nouns only if there is nothing else, since many are the same in both languages. Names never."""
+    words = [word for word in copied if word.islower()]
+    return [word for word in words if usual_tag(word, "en") != "NOUN"] or words
 
 
 def shorter_parts(sentence: Sentence, translation: str) -> list[tuple[Sentence, str]]:
@@ -55,6 +74,8 @@ def without_loops(translation: str) -> str:
 
 def with_same_ends(translation: str, source: str, language: str) -> str:
     """A heading does not gain a full stop, a sentence does not lose one, and a clause stays a clause."""
+    if not NUMBERING.match(source):
+        translation = NUMBERING.sub("", translation, count=1)
     stop, written = FINAL_STOP.search(source), FINAL_STOP.search(translation)
     if stop and not written:
         translation += stop[0][0]

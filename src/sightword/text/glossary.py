@@ -8,13 +8,17 @@ import regex
 
 from sightword.data.tables import read_table
 from sightword.errors import UserError
+from sightword.text.casing import capitalise
 from sightword.text.limits import check_text
 from sightword.text.sentences import tidy
+from sightword.text.spans import Span, Term
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 TOKEN = regex.compile(rf"(?V1)[\w--[{_UNSPACED}]]+(?:-\w+)*|\S")
 
 Key = tuple[str, ...]
+# A term and whether it is wanted in the plural -> the forms it may take, the plainest first.
+Inflect = Callable[[str, bool], tuple[str, ...]]
 
 
 def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, str]:
@@ -32,8 +36,8 @@ def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, str]:
 class Glossary:
     """Terms match whole words in any case, the longest first. A name must have its own capitals."""
 
-    def __init__(self, terms: Mapping[str, str], language: str) -> None:
-        self._language = language
+    def __init__(self, terms: Mapping[str, str], language: str, inflect: Inflect = lambda term, _: (term,)) -> None:
+        self._language, self._inflect = language, inflect
         self._entries: dict[Key, dict[str, str]] = {}
         for source, target in terms.items():
             check_text(source)
@@ -44,8 +48,8 @@ class Glossary:
         self._most_tokens = max(map(len, self._entries), default=0)
         self.targets = frozenset(map(tidy, terms.values()))
 
-    def replace(self, text: str, mask: Callable[[str, str, bool], str]) -> str:
-        """Replace each term by `mask(the target cased as the text is, the target, whether it is a name)`."""
+    def replace(self, text: str, mask: Callable[[Span], str]) -> str:
+        """The text with `mask(span)` for each term."""
         tokens = list(TOKEN.finditer(text)) if self._entries else []
         words = [_fold(token[0]) for token in tokens]
         parts, position = [], 0
@@ -54,29 +58,33 @@ class Glossary:
                 continue
             for last in reversed(range(first, min(first + self._most_tokens, len(tokens)))):
                 found = text[token.start() : tokens[last].end()]
-                if entry := self._look_up(tuple(words[first : last + 1]), found):
-                    parts += [text[position : token.start()], mask(*entry)]
+                if span := self._look_up(tuple(words[first : last + 1]), found):
+                    parts += [text[position : token.start()], mask(span)]
                     position = tokens[last].end()
                     break
         return "".join([*parts, text[position:]])
 
-    def _look_up(self, key: Key, found: str) -> tuple[str, str, bool] | None:
+    def _look_up(self, key: Key, found: str) -> Span | None:
         entries = self._entries.get(key) or self._entries_of_singular(key)
         if not entries or regex.search(r"[\r\n]", found):
             return None
         found = tidy(found)
         for source in sorted(entries, key=lambda source: not found.startswith(source)):
-            target = entries[source]
-            if source == target and not source.islower():
-                # The brand Apple says nothing about an apple.
-                if len(key) > 1 or not found.islower():
-                    return found, found if not found.isupper() else target, True
-            elif found.isupper() and not source.isupper():
-                return target.upper(), target, False
-            elif not (source.isupper() and found.islower()):
-                capital = found[0].isupper() and source[0].islower() and target.islower()
-                return target[0].upper() + target[1:] if capital else target, target, False
+            is_name = source == entries[source] and not source.islower()
+            # The brand Apple says nothing about an apple, nor IT about it.
+            if found.islower() and len(key) == 1 and (is_name or source.isupper()):
+                continue
+            if is_name:
+                return Span(found, source if found.isupper() else found)
+            return self._term(found, source, entries[source], is_plural=key not in self._entries)
         return None
+
+    def _term(self, found: str, source: str, target: str, is_plural: bool) -> Span:
+        forms = self._inflect(target, is_plural)
+        if found.isupper() and not source.isupper():
+            return Span(forms[0].upper(), forms[0], term=Term(found.lower(), forms))
+        begins_sentence = found[0].isupper() and target.islower()
+        return Span(capitalise(forms[0]) if begins_sentence else forms[0], forms[0], term=Term(found, forms))
 
     def _entries_of_singular(self, key: Key) -> dict[str, str] | None:
         if self._language != "en" or not key[-1].endswith("s"):

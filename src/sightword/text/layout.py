@@ -8,11 +8,11 @@ import regex
 
 from sightword.text import casing, markup
 from sightword.text.glossary import Glossary
-from sightword.text.projection import PAIR_MARKER, Mark, project, read_marks, stray_markers, unmarked
+from sightword.text.projection import PAIR_MARKER, Hints, Mark, project, read_marks, stray_markers, unmarked, without
 from sightword.text.protection import Protector
 from sightword.text.sentences import Piece, halve, split_sentences, trim
 from sightword.text.spans import DECORATION, MARKER, OPEN, WORD, Role, Spans, number_of, partner_of
-from sightword.text.stand_ins import Kept, Sentence
+from sightword.text.stand_ins import Sentence, make_sentence
 from sightword.text.subwords import Vocabulary
 
 # Models drop clauses from sentences much longer than those they were trained on.
@@ -27,12 +27,12 @@ ENCLOSED = regex.compile(rf"""(?s)([{OPEN}])(.*)(.)|([(\["“])([^()\[\]"“”]
 
 @dataclass(frozen=True)
 class _Slot:
-    """The place of one sentence. `markers` are those of its spans; `alone` numbers its marks' own slots."""
+    """The place of one sentence. `markers` are those of its spans; `hints` are templates, by mark."""
 
     sentence: Sentence
     markers: list[str]
     marks: list[Mark]
-    alone: dict[str, str]
+    hints: dict[str, Hints]
     is_shouted: bool
 
 
@@ -45,25 +45,25 @@ class Layout:
         self._stand_ins = min((tuple(each.placeholders) for each in vocabularies), key=len)
         self._source, self._is_html = source, is_html
         self._slots: list[_Slot] = []
-        self._phrases: set[int] = set()
+        self._hints: set[int] = set()
         self._template = self._lay_out(markup.mask_tags(text, self._spans))
 
     @property
     def sentences(self) -> list[Sentence]:
-        """All that must be translated. Marked phrases are here twice: in their sentence, and alone."""
+        """All that must be translated. A marked phrase adds two hints, as `projection` explains."""
         return [slot.sentence for slot in self._slots]
 
-    def is_phrase(self, number: int) -> bool:
-        """Whether this one of `sentences` is translated only to find where its tags belong."""
-        return number in self._phrases
+    def is_hint(self, number: int) -> bool:
+        """Whether this one of `sentences` is translated only to find where tags belong."""
+        return number in self._hints
 
     def assemble(self, translations: Sequence[str]) -> str:
         """The finished text, from what `Sentence.restore` gave for each of `sentences`."""
         finished: list[str] = []
         for slot, translation in zip(self._slots, translations, strict=True):
             text = translation.translate({ord(Role.KEPT.marker(n)): m for n, m in enumerate(slot.markers)})
-            alone = {opening: _fill(template, finished) for opening, template in slot.alone.items()}
-            text = project(text, slot.marks, alone, self._wrap)
+            hints = {mark: Hints(*(_fill(each, finished) for each in pair)) for mark, pair in slot.hints.items()}
+            text = project(text, slot.marks, hints, self._wrap)
             finished.append(text.upper() if slot.is_shouted else text)
         finished = [self._escape(text) for text in finished]
 
@@ -114,18 +114,19 @@ class Layout:
         keep = self._protector.keep
         if casing.is_shouted(text, self._source):
             return casing.lower_shouting(text, keep, self._source), True
-        text = casing.lower_title(text) if self._source == "en" else text
         return casing.mark_emphasis(text, self._spans, keep, self._source), False
 
     def _add_slot(self, text: str, is_shouted: bool) -> str:
         marks = read_marks(text)
-        first_phrase = len(self._slots)
-        alone = {mark.opening: self._place(mark.phrase) for mark in _every(marks)}
-        self._phrases.update(range(first_phrase, len(self._slots)))
+        first_hint = len(self._slots)
+        hints = {
+            mark.opening: Hints(self._place(mark.phrase), self._place(without(mark, text))) for mark in _every(marks)
+        }
+        self._hints.update(range(first_hint, len(self._slots)))
         markers = PROTECTED.findall(text)
-        masked = unmarked(text).translate({ord(marker): Role.KEPT.marker(n) for n, marker in enumerate(markers)})
-        kept = tuple(Kept(self._spans[marker].shown, self._spans[marker].kind) for marker in markers)
-        self._slots.append(_Slot(Sentence(masked, kept, self._stand_ins), markers, marks, alone, is_shouted))
+        numbered = {ord(marker): Role.KEPT.marker(number) for number, marker in enumerate(markers)}
+        sentence = make_sentence(unmarked(text).translate(numbered), [self._spans[m] for m in markers], self._stand_ins)
+        self._slots.append(_Slot(sentence, markers, marks, hints, is_shouted))
         return Role.SENTENCE.marker(len(self._slots) - 1)
 
 

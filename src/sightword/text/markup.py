@@ -6,7 +6,8 @@ from collections.abc import Callable
 import regex
 
 from sightword.text.limits import NOT_A_CHARACTER
-from sightword.text.spans import BREAK, CLOSE, DECORATION, OPEN, WORD, Role, Span, Spans
+from sightword.text.spans import BREAK, CLOSE, DECORATION, OPEN, WORD, Kind, Role, Span, Spans
+from sightword.text.tagging import usual_tag
 
 BLOCK_ELEMENTS = regex.compile(
     "address|article|aside|blockquote|body|br|button|caption|d[dlt]|details|div|fieldset|figcaption|figure|"
@@ -36,7 +37,11 @@ PLACEHOLDER = regex.compile(
       | <%=[^%]*%> | \[\[[^\[\]\n]+\]\] | \*\|\w+\|\* | \$t\([^()\n]*\) | `[^`\n]+`
       | (?<!\d) % (?: (?:\d+\$|\(\w+\)){_PRINTF} | [A-Za-z_]\w+% | \d\b )
     ) [\p{{Latin}}\d_]*+
+    | \b[\p{{Latin}}\d]{{1,2}} [{WORD}] [\p{{Latin}}\d{WORD}]*+
     | \[(?:[A-Z][A-Z\d_ ]+|[a-z]+(?:_[a-z\d]+)+|\d+)\] | (?<![\w$])\$[A-Za-z_]\w* | (?<![^\s(]):[a-z_]\w+:?"""
+)
+COUNT = regex.compile(
+    r"^%[^a-z]*l*[diu]$|\)[di]$|Count\b|(?i:(?<![a-z])(?:count|n|num|qty|quantity|days|hours|minutes)(?![a-z]))"
 )
 _IN_ADDRESS = rf"""[^\s<>"“”„«»(){BREAK}{OPEN}{CLOSE}{DECORATION}\p{{Extended_Pictographic}}]"""
 _REST_OF_ADDRESS = rf"(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))*(?<![.,;:!?'’\]])"
@@ -105,12 +110,17 @@ def mask_choices(text: str, spans: Spans, lay_out: Callable[[str], str]) -> str:
         for start, end in choice.spans("branch"):
             branch = text[start + 1 : end - 1]
             if choice["type"] != "select":
-                branch = regex.sub(r"#(?:st|nd|rd|th)?", lambda count: spans.add(Span(count[0])), branch)
+                shown = "1" if regex.search(r"(?:one|=1)\s*$", text[position:start]) else None
+                branch = _mask_counts(branch, spans, shown)
             parts += [text[position : start + 1], lay_out(branch)]
             position = end - 1
         return spans.add(Span("".join([*parts, text[position : choice.end()]])))
 
     return ICU_CHOICE.sub(mask, text)
+
+
+def _mask_counts(branch: str, spans: Spans, shown: str | None) -> str:
+    return regex.sub(r"#(?:st|nd|rd|th)?", lambda count: spans.add(Span(count[0], shown, is_count=True)), branch)
 
 
 def mask_syntax(text: str, spans: Spans) -> str:
@@ -121,9 +131,17 @@ def mask_syntax(text: str, spans: Spans) -> str:
         return opening + match[2] + closing
 
     text = spans.hide(STATEMENT, text, Role.BREAK)
-    text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(Span(match[0], kind="ordered")), text)
-    text = spans.hide(PLACEHOLDER, MARKDOWN[0].sub(mask_pair, text))
+    text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, "ordered")), text)
+    text = PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match)), MARKDOWN[0].sub(mask_pair, text))
     return MARKDOWN[1].sub(mask_pair, spans.hide(ADDRESS, text))
+
+
+def _placeholder(match: regex.Match[str], kind: Kind = "exact") -> Span:
+    """One with no name, such as `{0}`, is taken for a count if a plural noun follows it."""
+    following = regex.match(r" (?:new |more )?([a-z]+s)\b", match.string, pos=match.end())
+    is_named = regex.search(r"\p{L}{2}", match[0])
+    precedes_plural = following and not is_named and usual_tag(following[1], "en") == "NOUN"
+    return Span(match[0], kind=kind, is_count=bool(precedes_plural or COUNT.search(match[0])))
 
 
 def read_entities(text: str, spans: Spans, is_html: bool) -> str:

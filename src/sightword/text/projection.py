@@ -1,21 +1,25 @@
 """Putting tags back around the right words of a sentence that was translated without them.
 
-Each marked phrase is also translated by itself. Its tags go around the words that most resemble that
-translation, and where none does, around those in the same part of the sentence.
+For each marked phrase two hints are translated: the phrase alone, and the sentence without it. The tags go
+around the words that resemble the first and are missing from the second. Position breaks ties.
 """
 
+import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
-from sightword.text.spans import CLOSE, DECORATION, OPEN, WORD, partner_of
+from sightword.text.spans import CLOSE, DECORATION, MARKER, OPEN, WORD, partner_of
 
 PAIR_MARKER = regex.compile(f"[{OPEN}{CLOSE}]")
-TOKEN = regex.compile(rf"\w+|[{WORD}{DECORATION}]|[^\s'’-]")
+TOKEN = regex.compile(rf"(?:\w+|[{WORD}{DECORATION}])%?|[^\s'’-]")
 WORDS = regex.compile(rf"[\w{WORD}{DECORATION}]")
-WEIGHT_OF_POSITION = 0.3
+WEIGHT_OF_MISSING = 0.35
+WEIGHT_OF_POSITION = 0.2
+STEM = 4  # letters; the rest of a word changes with its neighbours
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,11 @@ class Mark:
     start: float
     end: float
     inside: list["Mark"]
+
+
+class Hints(NamedTuple):
+    alone: str
+    without: str
 
 
 def stray_markers(text: str) -> list[int]:
@@ -46,6 +55,10 @@ def unmarked(text: str) -> str:
     return PAIR_MARKER.sub("", text)
 
 
+def without(mark: Mark, text: str) -> str:
+    return unmarked(text[: text.index(mark.opening)] + text[text.index(partner_of(mark.opening)) :])
+
+
 def read_marks(text: str) -> list[Mark]:
     """The outermost marked phrases of a text that has no stray markers."""
     marks, position, length = [], 0, max(1, len(unmarked(text)))
@@ -57,17 +70,12 @@ def read_marks(text: str) -> list[Mark]:
     return marks
 
 
-def project(translation: str, marks: list[Mark], alone: Mapping[str, str], wrap: Callable[[str, str], str]) -> str:
-    """`alone` has each phrase's own translation by its opening marker; `wrap(opening, words)` encloses."""
+def project(translation: str, marks: list[Mark], hints: Mapping[str, Hints], wrap: Callable[[str, str], str]) -> str:
+    """`hints` are translated, and go by their phrase's opening marker. `wrap(opening, words)` encloses."""
     if not marks:
         return translation
-    tokens = _tokens(translation, [alone[mark.opening] for mark in marks])
-    offers = [
-        (_fit(mark, alone[mark.opening], translation, start, end), start, end, mark.opening)
-        for mark in marks
-        for first, (start, _) in enumerate(tokens)
-        for _, end in tokens[first : first + 2 * len(TOKEN.findall(mark.phrase)) + 2]
-    ]
+    tokens = _tokens(translation, [hints[mark.opening].alone for mark in marks])
+    offers = [offer for mark in marks for offer in _offers(mark, hints[mark.opening], translation, tokens)]
     places: dict[str, tuple[int, int]] = {}
     for _, start, end, opening in sorted(offers, reverse=True):
         if opening not in places and all(end <= left or right <= start for left, right in places.values()):
@@ -77,7 +85,7 @@ def project(translation: str, marks: list[Mark], alone: Mapping[str, str], wrap:
     parts, position = [], 0
     for mark in sorted(marks, key=lambda mark: places.get(mark.opening, nowhere)):
         start, end = places.get(mark.opening, nowhere)
-        words = project(translation[start:end], mark.inside, alone, wrap)
+        words = project(translation[start:end], mark.inside, hints, wrap)
         parts += [translation[position:start], wrap(mark.opening, words)]
         position = end
     return "".join([*parts, translation[position:]])
@@ -97,17 +105,37 @@ def _tokens(translation: str, phrases: list[str]) -> list[tuple[int, int]]:
     return tokens
 
 
-def _fit(mark: Mark, phrase: str, translation: str, start: int, end: int) -> float:
-    words = translation[start:end]
-    ours, theirs = _letter_pairs(words), _letter_pairs(phrase)
-    likeness = 2 * (ours & theirs).total() / (ours.total() + theirs.total())
-    distance = abs(start / len(translation) - mark.start) + abs(end / len(translation) - mark.end)
-    is_whole = mark.start == 0 and mark.end == 1
-    is_same_kind = bool(WORDS.search(words)) == bool(WORDS.search(phrase))
-    # Squared, so that a few letters shared by chance count for less than the position.
-    return likeness**2 * (not is_whole) + is_same_kind - WEIGHT_OF_POSITION * distance
+def _offers(
+    mark: Mark, hints: Hints, translation: str, tokens: list[tuple[int, int]]
+) -> Iterator[tuple[float, int, int, str]]:
+    """How well each run of tokens fits a mark: (fit, start, end, opening marker)."""
+    if (mark.start, mark.end) == (0, 1):
+        yield math.inf, 0, len(translation), mark.opening
+    stems = {word[:STEM].lower() for word in TOKEN.findall(hints.without)}
+    # Short words count for less, since articles and prepositions come and go with their neighbours.
+    absence = [
+        (translation[start:end][:STEM].lower() not in stems) * min(1, (end - start) / STEM) ** 3
+        for start, end in tokens
+    ]
+    alone = _letter_pairs(hints.alone)
+    expected = max(1, min(len(TOKEN.findall(hints.alone)), len(TOKEN.findall(mark.phrase)) + 2))
+    for first, (start, _) in enumerate(tokens):
+        for count, (_, end) in enumerate(tokens[first : first + 2 * expected + 2], 1):
+            words = translation[start:end]
+            # Squared, so that a few letters shared by chance count for less than the position.
+            likeness = _likeness(_letter_pairs(words), alone) ** 2
+            missing = sum(absence[first : first + count]) / max(count, expected)
+            distance = abs(start / len(translation) - mark.start) + abs(end / len(translation) - mark.end)
+            is_same_kind = bool(WORDS.search(words)) == bool(WORDS.search(hints.alone))
+            fit = is_same_kind + likeness + WEIGHT_OF_MISSING * missing - WEIGHT_OF_POSITION * distance
+            yield fit, start, end, mark.opening
+
+
+def _likeness(ours: Counter[str], theirs: Counter[str]) -> float:
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
 
 
 def _letter_pairs(text: str) -> Counter[str]:
-    padded = f" {text.lower()} "
+    # A span's marker weighs as much as a long word.
+    padded = f" {MARKER.sub(lambda marker: marker[0] * 8, text.lower())} "
     return Counter(padded[i : i + 2] for i in range(len(padded) - 1))

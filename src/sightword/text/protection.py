@@ -3,17 +3,16 @@
 import html
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
-from sightword.text.casing import is_name
+from sightword.text.casing import is_name, is_ordinary
 from sightword.text.glossary import Glossary
 from sightword.text.sentences import ABBREVIATION, TITLE, tidy
 from sightword.text.spans import MARKER, WORD, Kind, Role, Span, Spans
 from sightword.text.subwords import Vocabulary
 
-# A model with fewer subwords than this has seen too few names to copy them by itself.
 SMALL_VOCABULARY = 20_000
 LONGEST_WORD = 40
 
@@ -60,6 +59,7 @@ TOKEN = regex.compile(
 CODE = regex.compile(
     r"\d.*\p{L}|\p{L}.*\d|\d[-:/]\d|[#&+_]|\p{Ll}\p{Lu}|\p{Lu}{2}-\p{Lu}\b|\p{Lu}\p{Ll}-\p{Lu}\p{Ll}\b"
 )
+BEFORE_A_NAME = regex.compile(rf"(?:\b\p{{Ll}}+|\b(?:{TITLE.pattern})\.?) $")
 NEIGHBOURS = regex.compile(rf"[{WORD}](?:[^\S\r\n]?[{WORD}])+")
 
 
@@ -74,7 +74,7 @@ class Protector:
     is_html: bool
 
     def mask(self, text: str) -> str:
-        text = self.glossary.replace(INVISIBLE.sub("", text), self._keep_term)
+        text = self.glossary.replace(INVISIBLE.sub("", text), self._show)
         text = self.spans.hide(BULLET, text, Role.BREAK)
         text = TRADEMARK.sub(lambda match: self._hide(match[0]), text)
         text = DECORATION.sub(lambda match: self._hide(match[0], Role.DECORATION), text)
@@ -84,11 +84,13 @@ class Protector:
         text = TOKEN.sub(self._mask_token, text)
         return NEIGHBOURS.sub(self._join_hidden, unicodedata.normalize("NFC", text))
 
-    def keep(self, text: str, kind: Kind = "exact", shown: str | None = None) -> str:
+    def keep(self, text: str, kind: Kind = "exact") -> str:
+        return self._show(Span(text, tidy(text), kind))
+
+    def _show(self, span: Span) -> str:
         """The model reads the span itself if it can, since it then knows what the sentence is about."""
-        shown = tidy(shown or text)
-        readable = self._is_readable(shown)
-        return self.spans.add(Span(self._escape(text), shown if readable else None, kind))
+        shown = span.shown if span.shown and self._is_readable(span.shown) else None
+        return self.spans.add(replace(span, text=self._escape(span.text), shown=shown))
 
     def _hide(self, text: str, role: Role = Role.WORD) -> str:
         return self.spans.add(Span(self._escape(text)), role)
@@ -98,9 +100,6 @@ class Protector:
 
     def _is_readable(self, text: str) -> bool:
         return all(_is_readable(vocabulary, text) for vocabulary in self.vocabularies)
-
-    def _keep_term(self, written: str, term: str, is_brand: bool) -> str:
-        return self.keep(written, "exact" if is_brand else "term", term)
 
     def _mask_token(self, match: regex.Match[str]) -> str:
         token = unicodedata.normalize("NFC", match[0])
@@ -114,27 +113,37 @@ class Protector:
             return token
         if regex.fullmatch(r"\d[\d.,]+", token):
             return self.keep(token, "number")
-        if regex.match(r"\p{S}", token) or (len(token) > 1 and CODE.search(token)) or self._is_name(token):
+        if (
+            regex.match(r"\p{S}", token)
+            or (len(token) > 1 and CODE.search(token))
+            or self._is_name(token, match.string[max(0, match.start() - 12) : match.start()])
+        ):
             return self.keep(match[0])
         return token
 
-    def _is_name(self, token: str) -> bool:
+    def _is_name(self, token: str, before: str) -> bool:
         if self.source != "en" or not token[0].isalpha():
             return False
         if not token.isascii():
             return not regex.fullmatch(r"(?V1)[[\p{Latin}&&\p{Ll}]-]+", token)
-        if TITLE.fullmatch(token) or ABBREVIATION.fullmatch(token):
+        if not token.istitle() or TITLE.fullmatch(token) or ABBREVIATION.fullmatch(token):
             return False
-        is_rare = (each.size < SMALL_VOCABULARY and len(each.encode_target(token)) > 2 for each in self.vocabularies)
-        return token.istitle() and any(is_rare) and is_name(token)
+        is_rare = any(is_small(each) and len(each.encode_target(token)) > 2 for each in self.vocabularies)
+        # Mark and Brown are names only where nothing else explains the capital.
+        return is_rare and is_name(token) and (not is_ordinary(token) or bool(BEFORE_A_NAME.search(before)))
 
     def _join_hidden(self, neighbours: regex.Match[str]) -> str:
         """A row of stand-ins is easily shuffled, so neighbours that the model cannot read share one."""
         parts = [self.spans[marker] for marker in MARKER.findall(neighbours[0])]
-        if any(part.kind == "term" for part in parts) or all(part.shown for part in parts):
+        if any(part.term or part.is_count for part in parts) or all(part.shown for part in parts):
             return neighbours[0]
         is_ordered = any(part.kind == "ordered" for part in parts)
         return self.spans.add(Span(neighbours[0], kind="ordered" if is_ordered else "exact"))
+
+
+def is_small(vocabulary: Vocabulary) -> bool:
+    """Whether the model was trained on one small corpus, with too few names and headings to learn from."""
+    return vocabulary.size < SMALL_VOCABULARY
 
 
 def _is_readable(vocabulary: Vocabulary, text: str) -> bool:

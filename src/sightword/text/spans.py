@@ -6,11 +6,11 @@ a masked text is still a string, and splitting it or changing its case cannot da
 
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
-Kind = Literal["exact", "number", "term", "ordered", "capitals"]
+Kind = Literal["exact", "number", "ordered", "capitals"]
 
 
 class Role(IntEnum):
@@ -43,17 +43,26 @@ def partner_of(opening: str) -> str:
     return Role.CLOSE.marker(number_of(opening) + 1)
 
 
+class Term(NamedTuple):
+    """A glossary's term: the words `found` in the text must become one of `forms`."""
+
+    found: str
+    forms: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Span:
     """`text` is what comes back. The model reads `shown` in its place, or a stand-in if that is None.
 
-    The model may write a `number` with other separators and a `term` with an ending. An `ordered` span,
-    such as `%s`, must not change places with another. `capitals` opens a phrase that was in capitals.
+    The model may write a `number` with other separators. An `ordered` span, such as `%s`, must not change
+    places with another. `capitals` opens a phrase that was in capitals. A count is read as some number.
     """
 
     text: str
     shown: str | None = None
     kind: Kind = "exact"
+    term: Term | None = None
+    is_count: bool = False
 
 
 class Spans:

@@ -1,22 +1,23 @@
 """One sentence as a model reads it, and the search for its protected spans in what the model writes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import regex
 
-from sightword.text.spans import KEPT, Kind, Role, number_of
+from sightword.text.spans import KEPT, Kind, Role, Span, Term, number_of
 
 KEPT_MARKER = regex.compile(f"[{KEPT}]")
 UNKNOWN = regex.compile(r"\s*(?:<unk>|⁇|\ufffd|<extra_id_\d+>|</s>|<pad>|\p{Cc})")
-TERM_ENDING = r"(?=(?:e[mnrs]?|[nsx]|nen|se[ns]?)?\b)"
+_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
 
 
 class Kept(NamedTuple):
     shown: str | None
     kind: Kind
+    term: Term | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,19 @@ class Sentence:
     def numbers(self) -> list[int]:
         return [number_of(marker) for marker in KEPT_MARKER.findall(self.masked)]
 
+    @property
+    def text_with_own_terms(self) -> str:
+        """The input with the text's own words where `text` has the glossary's."""
+        kept = (span._replace(shown=span.term.found) if span.term and span.shown else span for span in self.kept)
+        return replace(self, kept=tuple(kept)).text
+
+    def required_forms(self, number: int) -> tuple[str, ...]:
+        """What a search can require of a span. A number has too many spellings."""
+        span = self.kept[number]
+        if span.shown and span.term:
+            return span.term.forms
+        return () if span.shown and span.kind == "number" else (self.spelling(number),)
+
     def spelling(self, number: int) -> str:
         return self.kept[number].shown or self.stand_ins[number]
 
@@ -72,7 +86,7 @@ class Sentence:
         """The translation with exactly one marker for each span, whatever the model wrote."""
         masked, missing = self._mask(UNKNOWN.sub("", translation))
         for stand_in in self.stand_ins:
-            masked = regex.sub(rf"\s*{_pattern(stand_in, 'exact').pattern}", "", masked)
+            masked = regex.sub(rf"\s*{_whole(stand_in)}", "", masked)
         if missing:
             end = len(masked.rstrip(".!? "))
             masked = " ".join([masked[:end], *map(Role.KEPT.marker, missing)]) + masked[end:]
@@ -89,6 +103,8 @@ class Sentence:
 
     def _pattern(self, number: int) -> regex.Pattern[str]:
         span = self.kept[number]
+        if span.shown and span.term:
+            return _term_pattern((span.shown, *span.term.forms))
         return _pattern(self.spelling(number), span.kind if span.shown else "exact")
 
     def _mask(self, text: str) -> tuple[str, list[int]]:
@@ -101,13 +117,18 @@ class Sentence:
                 continue
             marker = Role.KEPT.marker(number)
             text = text[: match.start()] + marker + text[match.end() :]
-            if self.kept[number].kind == "number" and self.kept[number].shown:
-                written, original = (
-                    regex.findall(r"\d[.,\s]?(?=\d)", form) for form in (match[0], self.spelling(number))
-                )
-                if written != original:
-                    respelled[ord(marker)] = match[0]  # 2.5 kg is 2,5 kg in German
+            if _is_respelled(self.kept[number], match[0]):
+                respelled[ord(marker)] = match[0]
         return text.translate(respelled), sorted(missing)
+
+
+def make_sentence(masked: str, spans: Sequence[Span], stand_ins: tuple[str, ...]) -> Sentence:
+    """A count is read as a number that the sentence does not have: `X1 dogs` would be dogs of type X1."""
+    taken = " ".join([masked, *(span.shown or "" for span in spans)])
+    numbers = (number for number in map(str, range(27, 100, 6)) if number not in taken)
+    shown = (span.shown or (next(numbers, None) if span.is_count else None) for span in spans)
+    kept = (Kept(text, span.kind, span.term) for text, span in zip(shown, spans, strict=True))
+    return Sentence(masked, tuple(kept), stand_ins)
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +140,22 @@ def _pattern(spelling: str, kind: Kind) -> regex.Pattern[str]:
         body = regex.sub(r"(?:\\\.|,)(?=\d)", "[.,]", body)
         body = regex.sub(r" |(?<=\d)(?=[\p{L}°])|(?<=x)(?=\d)", lambda _: r"\s?", body)
         return regex.compile(rf"(?<!\d[.,]?){body}(?![.,]?\d)" + r"(?!\w)" * spelling[-1].isalpha())
-    before = r"(?<![\p{Latin}\d])" * spelling[0].isalnum()
-    after = TERM_ENDING if kind == "term" else r"(?![\p{Latin}\d])"
-    flags = "i" if kind == "term" else ""
-    return regex.compile(f"(?{flags}:{before}{body.replace(' ', '[ -]')}{after * spelling[-1].isalnum()})")
+    return regex.compile(_whole(spelling))
+
+
+@lru_cache(maxsize=4096)
+def _term_pattern(forms: tuple[str, ...]) -> regex.Pattern[str]:
+    return regex.compile("|".join(_whole(form) for form in sorted(forms, key=len, reverse=True)), regex.I)
+
+
+def _whole(spelling: str) -> str:
+    body = regex.escape(spelling, literal_spaces=True).replace(" ", "[ -]").replace("'", "['’]")
+    return rf"(?<!{_LETTER})" * spelling[0].isalnum() + body + rf"(?!{_LETTER})" * spelling[-1].isalnum()
+
+
+def _is_respelled(span: Kept, written: str) -> bool:
+    """Whether the model's own spelling stands: another form of a term, or 2,5 kg for 2.5 kg."""
+    if span.shown and span.term:
+        return regex.findall(r"\w", written.casefold()) != regex.findall(r"\w", span.shown.casefold())
+    separators = regex.compile(r"\d[.,\s]?(?=\d)").findall
+    return span.shown is not None and span.kind == "number" and separators(written) != separators(span.shown)
