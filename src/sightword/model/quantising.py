@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from sightword.model.config import ModelConfig
 from sightword.model.layers import FeedForward
 from sightword.model.transformer import Transformer, blank_network
-from sightword.precision.int8 import Int8Linear, linear_layers, quantise_weight
+from sightword.precision.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers, quantise_weight
 from sightword.progress import log
 from sightword.storage import cache_folder, replacing
 
@@ -92,7 +92,7 @@ def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transform
     def linear(name: str, biased: bool = False) -> Int8Linear:
         bias = tensor(f"{name}.bias") if biased else None
         rectified = is_relu and name.endswith("feed_forward.block.output")
-        return Int8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified)
+        return AnyRowsInt8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified)
 
     for name, module in list(network.named_modules()):
         if isinstance(module, nn.RMSNorm):

@@ -59,6 +59,21 @@ class Int8Linear(nn.Module):
         )  # fmt: skip
 
 
+class AnyRowsInt8Linear(Int8Linear):
+    """For inputs whose number of rows keeps changing.
+
+    oneDNN compiles and keeps a kernel for each number, at 0.4 MB apiece, so the number is rounded up.
+    """
+
+    def _multiply(self, values: Tensor, activation: str = "none") -> Tensor:
+        rows = values.numel() // self.in_features
+        spare = -rows % max(8, 2 ** rows.bit_length() // 16) if rows > 8 else 0
+        if not spare:
+            return super()._multiply(values, activation)
+        padded = torch.constant_pad_nd(values.view(rows, -1), (0, 0, 0, spare))
+        return super()._multiply(padded, activation)[:rows].view(*values.shape[:-1], -1)
+
+
 def linear_layers(module: nn.Module) -> Iterator[tuple[str, nn.Linear]]:
     """The module's linear layers by name. Each may be replaced as it is visited."""
     for name in [name for name, child in module.named_modules() if isinstance(child, nn.Linear)]:

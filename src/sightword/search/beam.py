@@ -20,8 +20,8 @@ from sightword.search.workers import run_batches, worker_count
 
 __all__ = ["Hypothesis", "beam_search"]
 
-# What the keys, values and logits of one batch may take.
-BATCH_BYTES = {"cpu": 384 * 2**20, "cuda": 4 * 2**30}
+# What the keys, values and logits of all the batches in progress may take.
+BATCH_BYTES = {"cpu": 680 * 2**20, "cuda": 8 * 2**30}
 MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
 # With fewer sentences, reading the weights is most of the work, and each worker would read them all.
 FEWEST_TO_SHARE = 12
@@ -59,12 +59,12 @@ def beam_search(
         _search(model, Decoding(model.network, memory, padding), [frontiers[row] for row in batch], settings)
 
     device = device_of(model.network)
-    budget = BATCH_BYTES[device.type]
+    workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
+    budget = BATCH_BYTES[device.type] // max(workers, 2)
     sizes = [
         max(_bytes_needed(model.network, len(source), frontier.usual_rows), budget // MOST_SENTENCES[device.type])
         for source, frontier in zip(sources, frontiers, strict=True)
     ]
-    workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
     with sdpa_kernel(ATTENTION):
         run_batches(search, even_batches(sizes, budget, workers), workers)
     return [frontier.best() for frontier in frontiers]
