@@ -10,10 +10,10 @@ from sightword.data.pictures import open_picture
 from sightword.model.config import FusionConfig
 from sightword.model.fusion import FEATURE_FILE
 from sightword.model.saving import set_fusion
+from sightword.results import ItemError
 from sightword.search import faithful
 from sightword.search.constraints import Constraints
 from sightword.text.limits import MAX_CHARACTERS
-from sightword.translator import ItemError
 from sightword.vision import recent
 from tests.tiny import colour_features, picture, save_tiny_model, tiny_model, tiny_translator
 

@@ -1,16 +1,17 @@
 """The pipeline: protect and split -> route -> encode and fuse -> search with chosen words -> restore."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PIL import Image
 from torch import Tensor
 
 from sightword.ambiguity.inflection import Noun
 from sightword.ambiguity.routing import make_router
-from sightword.ambiguity.word_choice import Choice, WordChooser
+from sightword.ambiguity.word_choice import Decision, WordChooser
 from sightword.data.pictures import Picture
 from sightword.errors import UserError
 from sightword.model.fusion import FEATURE_FILE
@@ -18,6 +19,7 @@ from sightword.model.loading import load_model
 from sightword.model.saving import Model
 from sightword.precision.devices import choose_device
 from sightword.progress import log
+from sightword.results import ItemError, Score, SentenceResult, Translation, assemble, join_parts
 from sightword.search.faithful import Draft, Request, search_faithfully
 from sightword.search.scoring import score_translations
 from sightword.text.faults import shorter_parts
@@ -29,49 +31,11 @@ from sightword.text.stand_ins import Sentence
 from sightword.vision.recent import SoundPicture, check_picture, encode_pictures
 
 
-@dataclass(frozen=True)
-class Translation:
-    text: str
-    used_image: bool = False
-    choices: list[Choice] = field(default_factory=list)
-    alternatives: list[str] = field(default_factory=list)
-
-    def as_json(self) -> dict[str, Any]:
-        choices = [asdict(choice) for choice in self.choices]
-        return {"translation": self.text, "used_image": self.used_image, "choices": choices}
-
-
-@dataclass(frozen=True)
-class Score:
-    log_probability: float
-    sense_score: float
-
-    @property
-    def total(self) -> float:
-        return self.log_probability + self.sense_score
-
-
-class ItemError(UserError):
-    """A fault in one item of a batch. `index` counts from 0."""
-
-    def __init__(self, index: int, reason: str) -> None:
-        super().__init__(f"Item {index} of the batch: {reason}")
-        self.index, self.reason = index, reason
-
-
 class _Unit(NamedTuple):
     """A sentence, with its picture only if the router consults it."""
 
     sentence: Sentence
     picture: SoundPicture | None
-
-
-class _Outcome(NamedTuple):
-    """A sentence's translations, best first, with the markers of its spans."""
-
-    texts: list[str]
-    used_image: bool
-    choices: list[Choice]
 
 
 class Translator:
@@ -141,28 +105,17 @@ class Translator:
         self, texts: Sequence[str], translations: Sequence[str], images: Sequence[Picture | None] | None = None
     ) -> list[Score]:
         """How likely each given translation is, by the path that `translate` would take for its text."""
-        pictures = self._check_all(texts, images)
         if len(translations) != len(texts):
             raise UserError(f"There are {len(texts):,} texts and {len(translations):,} translations.")
+        pictures = self._check_all(texts, images)
         self._check_all(translations, None)
-        sources, targets = ([tidy(text) for text in side] for side in (texts, translations))
-        routed = [self._routed(text, picture) for text, picture in zip(sources, pictures, strict=True)]
-        scores: dict[int, Score] = {}
-        for model, consulted in ((self.text_model, False), (self.model, True)):
-            rows = [row for row, picture in enumerate(routed) if (picture is not None) == consulted]
-            seen = [picture.picture for row in rows if (picture := routed[row])]
-            given, candidates = [sources[row] for row in rows], [targets[row] for row in rows]
-            log_probabilities = score_translations(
-                model,
-                [model.vocabulary.encode_source(text) for text in given],
-                [model.vocabulary.encode_target(text) for text in candidates],
-                list(self._features_of(seen)) if seen and self._fusion else None,
-            )
-            senses = (
-                self._chooser.sense_scores(given, seen, candidates) if seen and self._chooses else [0.0] * len(rows)
-            )
-            scores.update(zip(rows, map(Score, log_probabilities, senses), strict=True))
-        return [scores[row] for row in range(len(texts))]
+        pairs = [(tidy(text), tidy(translation)) for text, translation in zip(texts, translations, strict=True)]
+        seen = {row: each.picture for row, each in enumerate(pictures) if each and self._consults(pairs[row][0])}
+        blind = [row for row in range(len(pairs)) if row not in seen]
+        scores = self._score(self.text_model, [pairs[row] for row in blind], [])
+        scores += self._score(self.model, [pairs[row] for row in seen], list(seen.values()))
+        by_row = dict(zip([*blind, *seen], scores, strict=True))
+        return [by_row[row] for row in range(len(pairs))]
 
     def check(self, text: str, image: Picture | None = None) -> SoundPicture | None:
         """Raise `UserError` if this item cannot be translated. It runs no model, and threads may share it."""
@@ -202,66 +155,70 @@ class Translator:
             ]
             for text, picture in dict.fromkeys(zip(texts, pictures, strict=True))
         }
-        outcomes = self._translate_sentences([unit for of_text in units.values() for unit in of_text], alternatives)
+        results = self._translate_sentences(list(chain(*units.values())), alternatives)
         return [
-            _assemble(layouts[text], [outcomes[unit] for unit in units[text, picture]])
+            assemble(layouts[text], [results[unit] for unit in units[text, picture]])
             for text, picture in zip(texts, pictures, strict=True)
         ]
 
-    def _translate_sentences(self, units: list[_Unit], alternatives: int) -> dict[_Unit, _Outcome]:
+    def _translate_sentences(self, units: list[_Unit], alternatives: int) -> dict[_Unit, SentenceResult]:
         """Each distinct sentence once. One that the model cuts short is translated again, in parts."""
         units = list(dict.fromkeys(units))
-        plain, pictured = ([unit for unit in units if (unit.picture is None) == blind] for blind in (True, False))
-        outcomes = self._without_pictures(plain, alternatives) | self._with_pictures(pictured, alternatives)
-        cuts = {unit: parts for unit in units if (parts := shorter_parts(unit.sentence, outcomes[unit].texts[0]))}
+        results = self._search(self.text_model, [unit for unit in units if not unit.picture], alternatives)
+        results |= self._search(self.model, [unit for unit in units if unit.picture], alternatives)
+        cuts = {unit: cut for unit in units if (cut := shorter_parts(unit.sentence, results[unit].texts[0]))}
         if cuts:
-            parts = self._translate_sentences([_Unit(part, unit.picture) for unit in cuts for part, _ in cuts[unit]], 0)
+            parts = {unit: [_Unit(part, unit.picture) for part, _ in cut] for unit, cut in cuts.items()}
+            done = self._translate_sentences(list(chain(*parts.values())), alternatives=0)
             for unit, cut in cuts.items():
-                done = [parts[_Unit(part, unit.picture)] for part, _ in cut]
-                text = "".join(outcome.texts[0] + gap for outcome, (_, gap) in zip(done, cut, strict=True))
-                choices = [choice for outcome in done for choice in outcome.choices]
-                outcomes[unit] = _Outcome([text], any(outcome.used_image for outcome in done), choices)
-        return outcomes
+                results[unit] = join_parts([done[part] for part in parts[unit]], [gap for _, gap in cut])
+        return results
 
-    def _without_pictures(self, units: list[_Unit], alternatives: int) -> dict[_Unit, _Outcome]:
-        drafts = search_faithfully(self.text_model, [Request(unit.sentence) for unit in units], self.beam, alternatives)
-        return {
-            unit: _Outcome(draft.restored(self.target), False, []) for unit, draft in zip(units, drafts, strict=True)
-        }
-
-    def _with_pictures(self, units: list[_Unit], alternatives: int) -> dict[_Unit, _Outcome]:
+    def _search(self, model: Model, units: list[_Unit], alternatives: int) -> dict[_Unit, SentenceResult]:
+        """Either every unit has a picture or none has."""
         pictures = [unit.picture.picture for unit in units if unit.picture]
-        features = self._features_of(pictures) if self._fusion and units else [None] * len(units)
+        fuses = bool(pictures and self._fusion)
+        features = self._features_of(pictures) if fuses else [None] * len(units)
         requests = [Request(unit.sentence, row) for unit, row in zip(units, features, strict=True)]
-        drafts = search_faithfully(self.model, requests, self.beam, alternatives)
-        choices = self._choose_words(requests, drafts, pictures, alternatives) if self._chooses else {}
+        drafts = search_faithfully(model, requests, self.beam, alternatives)
+
+        decisions = self._decide(drafts, pictures) if pictures and self._chooses else {}
+        changed = {row: decision for row, decision in decisions.items() if decision.constraints}
+        again = [
+            Request(drafts[row].sentence.reworded(decision.text), features[row], decision.constraints)
+            for row, decision in changed.items()
+        ]
+        for row, draft in zip(changed, search_faithfully(model, again, self.beam, alternatives), strict=True):
+            drafts[row] = replace(draft, texts=[changed[row].finished(text) for text in draft.texts])
+
+        choices = [list(decisions[row].choices) if row in decisions else [] for row in range(len(units))]
         return {
-            unit: _Outcome(draft.restored(self.target), bool(self._fusion or choices.get(row)), choices.get(row, []))
-            for row, (unit, draft) in enumerate(zip(units, drafts, strict=True))
+            unit: SentenceResult(draft.restored(self.target), fuses or bool(chosen), chosen)
+            for unit, draft, chosen in zip(units, drafts, choices, strict=True)
         }
 
-    def _choose_words(
-        self, requests: list[Request], drafts: list[Draft], pictures: list[Picture], alternatives: int
-    ) -> dict[int, list[Choice]]:
-        """Let each picture choose its sentence's senses, and replace the drafts that it disagrees with."""
-        texts, written = [draft.sentence.text for draft in drafts], [draft.texts[0] for draft in drafts]
+    def _decide(self, drafts: list[Draft], pictures: list[Picture]) -> dict[int, Decision]:
+        """What each picture says of its sentence's nouns. `auto` spares one whose draft leaves no doubt."""
         rows = [
-            row for row in range(len(drafts)) if self._route != "auto" or self._is_ambiguous(texts[row], written[row])
+            row
+            for row, draft in enumerate(drafts)
+            if self._route != "auto" or self._is_ambiguous(draft.sentence.text, draft.texts[0])
         ]
-        asked = ([column[row] for row in rows] for column in (texts, pictures, written))
-        decisions = dict(zip(rows, self._chooser.choose(*asked, self._glossary.targets), strict=True))
-        again = {
-            row: replace(
-                requests[row], sentence=drafts[row].sentence.reworded(decision.text), constraints=decision.constraints
-            )
-            for row, decision in decisions.items()
-            if decision.constraints
-        }
-        for row, draft in zip(
-            again, search_faithfully(self.model, list(again.values()), self.beam, alternatives), strict=True
-        ):
-            drafts[row] = draft
-        return {row: list(decision.choices) for row, decision in decisions.items()}
+        texts, written = [drafts[row].sentence.text for row in rows], [drafts[row].texts[0] for row in rows]
+        decisions = self._chooser.choose(texts, [pictures[row] for row in rows], written, self._glossary.targets)
+        return dict(zip(rows, decisions, strict=True))
+
+    def _score(self, model: Model, pairs: list[tuple[str, str]], pictures: list[Picture]) -> list[Score]:
+        texts, translations = [text for text, _ in pairs], [translation for _, translation in pairs]
+        log_probabilities = score_translations(
+            model,
+            [model.vocabulary.encode_source(text) for text in texts],
+            [model.vocabulary.encode_target(translation) for translation in translations],
+            list(self._features_of(pictures)) if pictures and self._fusion else None,
+        )
+        if pictures and self._chooses:
+            return list(map(Score, log_probabilities, self._chooser.sense_scores(texts, pictures, translations)))
+        return [Score(log_probability, 0.0) for log_probability in log_probabilities]
 
     def _routed(self, text: str, picture: SoundPicture | None) -> SoundPicture | None:
         return picture if picture and self._consults(text) else None
@@ -278,33 +235,19 @@ class Translator:
             raise UserError("A batch is a list of texts and a list of pictures. For one text, call translate.")
         if images is not None and len(images) != len(texts):
             raise UserError(f"There are {len(texts):,} texts and {len(images):,} pictures. Use None for no picture.")
-        pictures = []
-        for index, (text, image) in enumerate(
-            zip(texts, [None] * len(texts) if images is None else images, strict=True)
-        ):
+        pictures, images = [], [None] * len(texts) if images is None else images
+        for index, (text, image) in enumerate(zip(texts, images, strict=True)):
             try:
                 pictures.append(self.check(text, image))
             except UserError as error:
                 raise ItemError(index, str(error)) from error
         return pictures
 
-    def _load(self, name: str | Path | Model | None, precision: str) -> Model:
-        model = (
-            name
-            if isinstance(name, Model)
-            else load_model(name and str(name), self.source, self.target, self.device, precision)
-        )
+    def _load(self, model: str | Path | Model | None, precision: str) -> Model:
+        if not isinstance(model, Model):
+            return load_model(model, self.source, self.target, self.device, precision)
         if (model.source, model.target) != (self.source, self.target):
             raise UserError(
                 f"{model.name} translates {model.source} to {model.target}, not {self.source} to {self.target}."
             )
         return model
-
-
-def _assemble(layout: Layout, outcomes: list[_Outcome]) -> Translation:
-    """The nth alternative of a text has the nth of each sentence that has so many."""
-    ranks = range(max((len(outcome.texts) for outcome in outcomes), default=1))
-    versions = ([outcome.texts[rank if rank < len(outcome.texts) else 0] for outcome in outcomes] for rank in ranks)
-    best, *others = dict.fromkeys(map(layout.assemble, versions))
-    choices = [choice for n, outcome in enumerate(outcomes) if not layout.is_hint(n) for choice in outcome.choices]
-    return Translation(best, any(outcome.used_image for outcome in outcomes), choices, others)

@@ -1,6 +1,6 @@
 import pytest
 
-from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_article
+from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_articles
 from sightword.text.subwords import Subwords
 from tests.tiny import tiny_vocabulary
 
@@ -12,7 +12,7 @@ from tests.tiny import tiny_vocabulary
         ("gloves", "the gloves"),
         ("Old oak chair with arms, 90 cm", "An old oak chair with arms, 90 cm."),
         *((text, None) for text in ("Red", "London", "red chairs", "A red chair", "Open the door", "Dog runs")),
-        *((text, None) for text in ("Red Rock Chair", "Man in a hat is reading", "Good idea?", "X1 chair")),
+        *((text, None) for text in ("Red Rock Chair", "Man in a hat is reading", "Good idea?", "X1 chair", "Sign in")),
     ],
 )
 def test_only_a_bare_noun_phrase_gets_an_article(text, expected):
@@ -21,8 +21,12 @@ def test_only_a_bare_noun_phrase_gets_an_article(text, expected):
 
 def test_an_article_is_given_only_where_it_can_be_taken_off():
     assert with_article("Kettle", "ro") is None
-    assert without_article("Ein alter Stuhl", "de") == "alter Stuhl"
-    assert without_article("l'oreiller", "fr") == "oreiller"
+    assert without_articles(["l'oreiller"], "the pillow", "fr") == ["oreiller"]
+
+
+def test_a_singular_phrase_prefers_a_singular_translation():
+    translations = ["Ein alte Stühle aus Holz.", "Ein alter Stuhl mit Armen."]
+    assert without_articles(translations, "An old chair.", "de")[0] == "alter Stuhl mit Armen."
 
 
 def test_a_caption_gets_its_capital_and_stop():

@@ -10,7 +10,7 @@ from sightword.cli import options
 from sightword.errors import UserError
 
 if TYPE_CHECKING:
-    from sightword.translator import Score
+    from sightword.results import Score
 
 Text = Annotated[str | None, Argument(metavar="[TEXT]", help="The text, unless --input names a file.")]
 Candidates = Annotated[list[str] | None, Argument(metavar="[TRANSLATION]...", help="Translations of TEXT.")]

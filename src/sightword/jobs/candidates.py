@@ -13,7 +13,8 @@ from sightword.jobs.chunks import CHUNK
 from sightword.progress import progress
 
 if TYPE_CHECKING:
-    from sightword.translator import Score, Translator
+    from sightword.results import Score
+    from sightword.translator import Translator
 
 
 class Candidate(NamedTuple):
@@ -49,7 +50,7 @@ def read_candidate_lines(
 
 
 def score_all(translator: "Translator", candidates: Sequence[Candidate]) -> Iterator["Score"]:
-    from sightword.translator import ItemError
+    from sightword.results import ItemError
 
     with progress("Scoring", len(candidates)) as advance:
         for first in range(0, len(candidates), CHUNK):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from torch import Tensor
 
@@ -10,7 +11,7 @@ from sightword.search.beam import beam_search
 from sightword.search.constraints import Constraints
 from sightword.text.casing import lower_title
 from sightword.text.faults import copied_words, is_looped, with_same_ends, without_loops, words_to_bar
-from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_article
+from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_articles
 from sightword.text.protection import is_small
 from sightword.text.stand_ins import Sentence
 
@@ -40,6 +41,12 @@ class Draft:
         source = self.sentence.masked
         texts = (self.sentence.restore(text) if text.strip() else source for text in self.texts)
         return [with_same_ends(text, source, language) for text in texts]
+
+
+class _Input(NamedTuple):
+    text: str
+    features: Tensor | None
+    constraints: Constraints | None
 
 
 def search_faithfully(model: Model, requests: Sequence[Request], beam: int, alternatives: int) -> list[Draft]:
@@ -84,7 +91,7 @@ def _remedy(model: Model, request: Request, written: str, is_first: bool) -> Req
     if is_first and is_looped(sentence.text, written):
         return request
     if _is_large_english(model) and (copied := copied_words(sentence, written)):
-        if (lowered := lower_title(sentence.masked)) != sentence.masked:
+        if (lowered := lower_title(sentence.masked, keep_names=True)) != sentence.masked:
             return replace(request, sentence=replace(sentence, masked=lowered))
         if barred := words_to_bar(copied):
             return request.adding(barred=barred)
@@ -98,24 +105,34 @@ def _requiring_spans(request: Request) -> Request:
 
 
 def _search(model: Model, requests: list[Request], texts: list[str], beam: int, alternatives: int) -> list[list[str]]:
-    if not requests:
-        return []
-    phrases = [_as_noun_phrase(model, request, text) for request, text in zip(requests, texts, strict=True)]
-    if model.source == "en":
-        texts = [phrase or as_sentence(text, model.vocabulary) for phrase, text in zip(phrases, texts, strict=True)]
+    """What the model writes for each text, which it reads as a whole sentence or a whole noun phrase."""
+    sentences, phrases = {}, {}
+    for row, (request, text) in enumerate(zip(requests, texts, strict=True)):
+        if phrase := _as_noun_phrase(model, request, text):
+            phrases[row] = _Input(phrase, request.features, request.constraints)
+        else:
+            text = as_sentence(text, model.vocabulary) if model.source == "en" else text
+            sentences[row] = _Input(text, request.features, request.constraints)
+    found = _decode(model, sentences, beam, alternatives)
+    for row, written in _decode(model, phrases, beam, beam - 1).items():
+        found[row] = without_articles(written, phrases[row].text, model.target)
+    return [found[row] for row in range(len(requests))]
+
+
+def _decode(model: Model, inputs: dict[int, _Input], beam: int, alternatives: int) -> dict[int, list[str]]:
+    """Equal inputs are searched once: the drafts of one sentence beside several pictures, for instance."""
+    if not (distinct := list(dict.fromkeys(inputs.values()))):
+        return {}
     found = beam_search(
         model,
-        [model.vocabulary.encode_source(text) for text in texts],
-        features=[request.features for request in requests],
-        constraints=[request.constraints for request in requests],
+        [model.vocabulary.encode_source(each.text) for each in distinct],
+        features=[each.features for each in distinct],
+        constraints=[each.constraints for each in distinct],
         beam=beam,
         alternatives=alternatives,
     )
-    written = [[model.vocabulary.decode(hypothesis.tokens) for hypothesis in best] for best in found]
-    return [
-        [without_article(text, model.target) if phrase else text for text in best]
-        for phrase, best in zip(phrases, written, strict=True)
-    ]
+    best = dict(zip(distinct, found, strict=True))
+    return {row: [model.vocabulary.decode(one.tokens) for one in best[each]] for row, each in inputs.items()}
 
 
 def _as_noun_phrase(model: Model, request: Request, text: str) -> str | None:

@@ -77,15 +77,19 @@ def _acronym(word: str, keep: Callable[[str], str]) -> str:
     return word if len(word) == 1 or TRANSLATED_ACRONYM.fullmatch(word) else keep(word)
 
 
-def lower_title(text: str) -> str:
-    """An English Title Case heading in sentence case. Models take its words for names, and copy them."""
+def is_title(text: str) -> bool:
     words = [word for word in LETTERS.findall(text) if not MINOR_WORD.fullmatch(word)]
-    if len(words) < 2 or any(word.islower() for word in words):
+    return len(words) > 1 and not any(word.islower() for word in words)
+
+
+def lower_title(text: str, keep_names: bool) -> str:
+    """English Title Case in sentence case. `keep_names` spares words that are names too: Rose, Max."""
+    if not is_title(text):
         return text
 
     def lower(match: regex.Match[str]) -> str:
         word = match[0]
-        is_proper = is_name(word) and not is_ordinary(word)
+        is_proper = is_name(word) and (keep_names or not is_ordinary(word))
         is_first = not LETTERS.search(text, endpos=match.start())
         return word if is_first or word in KEPT_LETTERS or not word.istitle() or is_proper else word.lower()
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from sightword.text.casing import LETTERS, is_ordinary, match_first_letter
+from sightword.text.casing import LETTERS, is_name, is_ordinary, match_first_letter
 from sightword.text.sentences import halve, split_clauses
 from sightword.text.stand_ins import Sentence
 from sightword.text.tagging import usual_tag
@@ -48,6 +48,7 @@ def is_cut_short(source: str, translation: str) -> bool:
 def copied_words(sentence: Sentence, translation: str) -> list[str]:
     """The everyday words of an English sentence that its translation repeats, if that is most of them."""
     words = [word for word in LETTERS.findall(sentence.masked) if len(word) > 2 and is_ordinary(word)]
+    words = [word for word in words if word.islower() or not is_name(word)]
     written = set(LETTERS.findall(translation.lower()))
     copied = [word for word in words if word.lower() in written]
     return copied if len(copied) >= 2 and len(copied) > 0.7 * len(words) else []

@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import regex
 
-from sightword.text.casing import capitalise, is_ordinary, lower_title
+from sightword.text.casing import capitalise, is_ordinary, is_title, lower_title
 from sightword.text.protection import is_small
 from sightword.text.subwords import Vocabulary
 from sightword.text.tagging import Word, tag, usual_tag
@@ -35,8 +35,8 @@ def with_article(text: str, target: str) -> str | None:
 
 
 def _is_singular_noun_phrase(words: list[Word]) -> bool:
-    head = list(takewhile(lambda word: word.tag != "ADP" and word.text != ",", words))
-    if not head or head[-1].plural or any(word.tag in ("VERB", "AUX") for word in words):
+    head = _head(words)
+    if not head or head[-1].plural or words[-1].tag == "ADP" or any(word.tag in ("VERB", "AUX") for word in words):
         return False
     # The tagger sees a noun in anything after an article, so each word must also be one by itself.
     tags = [usual_tag(word.text, "en") for word in head]
@@ -44,8 +44,20 @@ def _is_singular_noun_phrase(words: list[Word]) -> bool:
     return is_plain and tags[-1] == "NOUN" and tags[0] in ("ADJ", "NOUN", None)
 
 
-def without_article(translation: str, target: str) -> str:
-    return ARTICLES[target].sub("", translation)
+def without_articles(translations: list[str], phrase: str, target: str) -> list[str]:
+    """The translations of `with_article`'s phrase. In German, those that keep its singular come first."""
+    if target == "de" and not phrase.startswith("the "):
+        translations = sorted(translations, key=_has_plural_head)
+    return [ARTICLES[target].sub("", translation) for translation in translations]
+
+
+def _head(words: list[Word]) -> list[Word]:
+    """A noun phrase up to its main noun."""
+    return list(takewhile(lambda word: word.tag != "ADP" and word.text not in ",.", words))
+
+
+def _has_plural_head(german: str) -> bool:
+    return any(word.tag == "NOUN" and word.lemma.lower() != word.text.lower() for word in _head(tag(german, "de"))[-1:])
 
 
 def as_sentence(text: str, vocabulary: Vocabulary) -> str:
@@ -59,12 +71,12 @@ def as_sentence(text: str, vocabulary: Vocabulary) -> str:
 
 def in_familiar_case(masked: str, vocabulary: Vocabulary) -> str:
     """A large model mostly reads Title Case well, and then keeps the names in it. A small one does not."""
-    return _if_familiar(lower_title(masked), masked, vocabulary) if is_small(vocabulary) else masked
+    return _if_familiar(lower_title(masked, keep_names=False), masked, vocabulary) if is_small(vocabulary) else masked
 
 
 def _reads_as_sentence(text: str) -> bool:
     """As against the name of a product, which is better left as it is."""
-    if len(text.split()) < SHORTEST_SENTENCE or (text[0].isupper() and text[-1] in ".!?") or lower_title(text) != text:
+    if len(text.split()) < SHORTEST_SENTENCE or (text[0].isupper() and text[-1] in ".!?") or is_title(text):
         return False
     first, *rest = tag(text)
     has_verb = any(word.tag == "AUX" or word.fine_tag in ("VVG", "VVZ", "VVD") for word in rest)

@@ -23,7 +23,7 @@ SENTENCE_OPENER = regex.compile(r"(?:A|An|The|This|That|These|It|Its|He|She|They
 STOP = regex.compile(
     rf"""(?<![.!?…])(?P<stop>[.!?…؟।]++)["'”’“»)\]{CLOSE}]*+(?P<gap>[\s{DECORATION}]++)(?=\S)"""
     rf"|[。！？][」』”）{CLOSE}]*+(?P<gap>\s*)(?=\S)"
-    r"|(?<=\b\p{Ll}{3,})[.!?](?P<gap>)(?=\p{Lu}\p{Ll})"
+    r"|(?<=\b\p{Ll}{3,})[.!?](?P<gap>)(?=\p{Lu}\p{Ll}|[AI] )"
 )
 SEPARATOR = regex.compile(
     rf"([\p{{Cc}}\u2028\u2029{BREAK}{SENTENCE}]++|\s{{3,}}+)"
