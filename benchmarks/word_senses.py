@@ -9,27 +9,17 @@ bars. MULTI30K is a checkout with images/ in it, of which the validation lines t
 
 import argparse
 import random
-import re
 from pathlib import Path
 
 from sightword import Translator
 from sightword.data.corpora import read_split
-from sightword.data.tables import Row, read_table
+from sightword.data.tables import read_table
+from sightword.metrics.right_word import COLUMNS, is_right
 from sightword.metrics.scores import bleu
 
 
-def has_any(translation: str, words: str) -> bool:
-    """Whole words, in any case, with a plural or case ending or without."""
-    choices = "|".join(map(re.escape, words.lower().split("|")))
-    return re.search(rf"(?<![\w-])(?:{choices})(?:s|es|e|n|en|er|x)?(?![\w-])", translation.lower()) is not None
-
-
-def is_right(translation: str, row: Row) -> bool:
-    return has_any(translation, row["right"]) and not has_any(translation, row["wrong"])
-
-
 def accuracy(translator: Translator, folder: Path, show: bool) -> None:
-    rows = list(read_table(folder / f"en-{translator.target}.tsv", ("text", "image", "right", "wrong")))
+    rows = list(read_table(folder / f"en-{translator.target}.tsv", COLUMNS))
     texts = [row["text"] for row in rows]
     for name, pictures in (("text alone", None), ("with the picture", [folder / row["image"] for row in rows])):
         results = translator.translate_batch(texts, pictures)

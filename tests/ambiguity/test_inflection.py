@@ -41,11 +41,11 @@ def test_an_unknown_german_plural_is_among_the_guesses(singular, plural):
     assert plural in Noun.parse(singular, "de").forms(plural=True)
 
 
-def test_only_determiners_of_another_gender_are_wrong():
-    wrong = Noun.parse("die Fledermaus/Fledermäuse", "de").wrong_phrases()
-    assert {"ein Fledermaus", "Das Fledermaus"} <= set(wrong)
-    assert not {"eine Fledermaus", "der Fledermaus"} & set(wrong)
-    assert Noun.parse("Fledermaus", "de").wrong_phrases() == ()
+def test_a_singular_after_an_article_of_another_gender_is_another_word():
+    sleeve = Noun.parse("une manche", "fr")
+    assert sleeve.is_in("Voici la manche.", may_be_plural=False)
+    assert not sleeve.is_in("Le manche est là.", may_be_plural=False)
+    assert not sleeve.is_in("Voici les manches.", may_be_plural=False)
 
 
 @pytest.mark.parametrize(

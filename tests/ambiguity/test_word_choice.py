@@ -41,9 +41,30 @@ def test_the_picture_overrules_the_draft(seen):
     assert (choice.word, choice.chosen, choice.changed) == ("bat", "Fledermaus", True)
     assert choice.candidates[0].translation == "Fledermaus"
     assert sum(candidate.score for candidate in choice.candidates) == pytest.approx(1, abs=0.001)
-    assert decision.text == "This is a Fledermaus."
-    assert decision.constraints.required == (("Fledermaus",),)
-    assert {"Schläger", "ein Fledermaus"} <= set(decision.constraints.barred)
+    assert decision.text == "This is a lamp."
+    assert decision.constraints.required == (("Lampe",),)
+    assert decision.finished("Das ist eine Lampe.") == "Das ist eine Fledermaus."
+
+
+def test_a_word_of_unknown_gender_is_required_itself_and_its_rivals_are_barred(empty_cache, monkeypatch):
+    senses = [Sense("bat", "", {"es": [word]}, {}, True) for word in ("murciélago", "bate", *"abcdefghijklmn")]
+    Lexicon(senses, np.eye(16), [], {"bat": 0}).save(lexicon_path(["es"]))
+    monkeypatch.setattr(word_choice, "encode_pictures", lambda *_, **__: torch.eye(16)[:1, None])
+    decision = decide("Two bats.", ANIMAL, "Dos bates.", "es")
+    assert decision.text == "Two murciélago."
+    assert "murciélagos" in decision.constraints.required[0]
+    assert {"bate", "bates"} <= set(decision.constraints.barred)
+
+
+def test_a_named_compound_has_its_sense_whatever_the_picture(seen):
+    decision = decide("He holds a baseball bat.", ANIMAL, "Il tient un bâtonnet de baseball.", "fr")
+    assert (decision.choices[0].word, decision.choices[0].chosen) == ("baseball bat", "batte")
+    assert decision.text == "He holds a lamp."
+
+
+def test_a_word_that_stands_is_kept_while_another_changes(seen):
+    decision = decide("A bat and a seal.", ANIMAL, "Ein Schläger und eine Robbe.")
+    assert set(decision.constraints.required) == {("Lampe",), ("Robbe",)}
 
 
 @pytest.mark.parametrize("draft", ["Das ist ein Schläger.", "Das ist ein Holzschläger."])
@@ -65,11 +86,11 @@ def test_a_sentence_that_settles_the_sense_wins(seen):
     assert decide("He swung the bat.", ANIMAL, "Er schwang den Schläger.").constraints is None
 
 
-@pytest.mark.parametrize(("target", "forms"), [("de", ("Fledermäuse", "Fledermäusen")), ("fr", ("chauves-souris",))])
-def test_plurals(seen, target, forms):
-    decision = decide("Look at the two bats.", ANIMAL, "?", target)
-    assert decision.text == f"Look at the two {forms[0]}."
-    assert decision.constraints.required == (forms,)
+def test_plurals(seen):
+    decision = decide("Look at the two bats.", ANIMAL, "?")
+    assert decision.text == "Look at the two cows."
+    assert decision.finished("Mit den zwei Kühen.") == "Mit den zwei Fledermäusen."
+    assert decide("Two bats.", ANIMAL, "?", "fr").finished("Deux lampes.") == "Deux chauves-souris."
 
 
 @pytest.mark.parametrize(

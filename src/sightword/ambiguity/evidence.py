@@ -12,7 +12,7 @@ UNLABELLED_HANDICAP = 0.5
 PER_DEVIATION = 4.0
 MOST_FROM_PICTURE = 6.0
 # More than any picture gives, so that a sentence which settles the sense wins.
-FULL_CUE = 7.0
+FULL_CUE = 9.0
 FIRST_SENSE = 0.3
 # The model has read the sentence too. It is believed more, the more there was to read and the commoner the noun.
 DRAFT = 0.1
@@ -22,7 +22,10 @@ DRAFT_PER_WORD_AND_COMMONNESS = 0.3
 
 @dataclass(frozen=True)
 class Weighing:
-    """Evidence for each option of a mention -> [options]. `draft` is for a draft that has none of them."""
+    """Evidence for each option of a mention -> [options]
+
+    `written` marks the options that the draft has, and `trust` is what the draft's word counts for.
+    """
 
     text: np.ndarray
     picture: np.ndarray
@@ -51,7 +54,7 @@ def weigh(mention: Mention, likeness: np.ndarray | None, draft: str | None) -> W
     options = mention.options
     text = np.array([FULL_CUE * option.cue for option in options])
     text[0] += FIRST_SENSE
-    written = np.array([draft is not None and option.is_in(draft) for option in options])
+    written = np.array([draft is not None and option.noun_in(draft) is not None for option in options])
     per_word = DRAFT_PER_WORD + DRAFT_PER_WORD_AND_COMMONNESS * mention.commonness
     picture = np.zeros(len(options)) if likeness is None else _from_picture(mention, likeness)
     return Weighing(text, picture, written, DRAFT + per_word * mention.context)

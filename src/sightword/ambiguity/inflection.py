@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 GENDER_OF_ARTICLE = {"der": "m", "die": "f", "das": "n", "un": "m", "une": "f", "des": "plural"}
 
-# Determiners that cannot stand before a singular noun of each gender.
-WRONG_DETERMINERS = {
-    ("de", "m"): ("die", "das", "eine", "einer", "diese", "zur", "ins"),
-    ("de", "f"): ("das", "den", "dem", "des", "ein", "einen", "einem", "eines", "im", "am", "zum", "vom"),
-    ("de", "n"): ("der", "die", "den", "eine", "einen", "einer", "diese", "diesen", "zur"),
-    ("fr", "m"): ("la", "une", "cette", "ma", "sa"),
-    ("fr", "f"): ("le", "un", "ce", "cet", "du", "au"),
+# Articles that cannot stand before a singular noun of each gender.
+_WRONG_ARTICLES = {
+    ("de", "m"): ("die", "das", "eine", "einer"),
+    ("de", "f"): ("das", "den", "dem", "des", "ein", "einen", "einem", "eines"),
+    ("de", "n"): ("der", "die", "den", "eine", "einen", "einer"),
+    ("fr", "m"): ("la", "une", "cette"),
+    ("fr", "f"): ("le", "un", "ce", "du", "au"),
 }
-
+_GERMAN_MIXED = ("or", "see", "achel", "trahl", "mast", "Mast", "Dorn", "Zeh", "beer", "Mogul")
 # French compounds that open with a verb or a preposition keep it as it is: des porte-bébés.
 _FRENCH_FIXED = re.compile(
     r"(abat|après|cache|casse|coupe|couvre|emporte|en|garde|haut|lance|lave|mini|ouvre|pare|passe|pèse|pick"
@@ -56,23 +56,32 @@ class Noun:
             return (written, written + "s", written + "es")
         return (written,)
 
-    def wrong_phrases(self) -> tuple[str, ...]:
-        """The singular after a determiner of another gender."""
-        determiners = WRONG_DETERMINERS.get((self.language, self.gender), ())
-        return tuple(f"{each} {self.text}" for word in determiners for each in (word, word.capitalize()))
-
-    def is_in(self, translation: str) -> bool:
-        """In any form or, in German, at the end of a compound."""
-        forms = {form.casefold() for plural in (False, True) for form in self.forms(plural)}
+    def is_in(self, translation: str, may_be_plural: bool = True) -> bool:
+        """In any case or, in German, at the end of a compound. `le manche` is not `la manche`."""
+        forms = {form.casefold() for plural in {False, may_be_plural} for form in self.forms(plural)}
         start = "" if self.language == "de" and len(self.text) > 3 else r"(?<!\w)"
-        pattern = f"{start}(?:{'|'.join(map(re.escape, sorted(forms)))})(?!\\w)"
+        wrong = () if may_be_plural else _WRONG_ARTICLES.get((self.language, self.gender), ())
+        start += "".join(rf"(?<!\b{article} )" for article in wrong)
+        pattern = rf"{start}(?:{'|'.join(map(re.escape, sorted(forms)))})(?!\w)"
         return re.search(pattern, translation.casefold().replace("’", "'")) is not None
 
+    @property
+    def is_weak(self) -> bool:
+        """Like `der Dirigent, den Dirigenten`, and unlike `der Motor, den Motor`."""
+        takes_n = self.gender == "m" and self.plural in (self.text + "n", self.text + "en")
+        return takes_n and not self.text.endswith(_GERMAN_MIXED)
+
     def _german_singulars(self) -> tuple[str, ...]:
+        """The plain form, then the likeliest for the genitive."""
         if self.gender == "f":
             return (self.text,)
-        weak = self.gender == "m" and self.plural in (self.text + "n", self.text + "en")
-        return (self.text, self.text + "s", self.text + "es", *([self.plural] if weak else []))
+        if self.is_weak:
+            return (self.text, self.plural)
+        if self.plural == self.text + "se":
+            return (self.text, self.text + "ses")
+        if self.text.endswith(("s", "ß", "x", "z")):
+            return (self.text, self.text + "es") if self.plural.endswith(("e", "er")) else (self.text,)
+        return (self.text, self.text + "s", self.text + "es")
 
     def _german_plurals(self) -> tuple[str, ...]:
         if self.plural:

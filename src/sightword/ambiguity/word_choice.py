@@ -1,6 +1,6 @@
 """Choosing the translation of a noun with several senses from its sentence and its picture."""
 
-from collections import Counter
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +10,7 @@ from PIL import Image
 from sightword.ambiguity.evidence import Weighing, is_open, weigh
 from sightword.ambiguity.lexicon import Lexicon, find_lexicon, read_lexicon
 from sightword.ambiguity.mentions import Mention, Option, find_mentions
+from sightword.ambiguity.understudies import Understudy, find_understudy
 from sightword.data.pictures import Picture
 from sightword.errors import UserError
 from sightword.model.saving import Model
@@ -41,11 +42,17 @@ class Choice:
 
 @dataclass(frozen=True)
 class Decision:
-    """Without `constraints` the draft stands. With them, translate `text`, which has the chosen words in it."""
+    """Without `constraints` the draft stands. With them, translate `text` and pass the result to `finished`."""
 
     choices: tuple[Choice, ...]
     text: str
-    constraints: Constraints | None
+    constraints: Constraints | None = None
+    understudies: tuple[Understudy, ...] = ()
+
+    def finished(self, translation: str) -> str:
+        for understudy in self.understudies:
+            translation = understudy.replaced(translation)
+        return translation
 
 
 class WordChooser:
@@ -77,7 +84,7 @@ class WordChooser:
     ) -> list[Decision]:
         """`drafts` are the translations without word choice."""
         return [
-            _decide(text, mentions, [weigh(mention, likeness, draft) for mention in mentions])
+            _decide(text, draft, mentions, [weigh(mention, likeness, draft) for mention in mentions])
             for text, draft, (mentions, likeness) in zip(texts, drafts, self._read(texts, pictures, fixed), strict=True)
         ]
 
@@ -113,36 +120,41 @@ class WordChooser:
         return [self._lexicon.likeness(vector) for vector in vectors]
 
 
-def _decide(text: str, mentions: Sequence[Mention], weighings: Sequence[Weighing]) -> Decision:
-    """The chosen word replaces the noun in the source. The model copies it, and so knows its gender in time."""
-    choices = tuple(map(_choice, mentions, weighings))
-    changes = [
-        (mention, mention.options[weighing.winner])
-        for mention, weighing, choice in zip(mentions, weighings, choices, strict=True)
-        if choice.changed and weighing.winner is not None
-    ]
-    if not changes:
-        return Decision(choices, text, None)
-    repeated = Counter(word.removesuffix("s") for word in text.lower().replace(".", " ").split())
-    barred = []
-    for mention, option in reversed(changes):
-        if repeated[mention.text.lower().removesuffix("s")] < 2:
-            barred += _rival_forms(option, mention, mentions)
-        barred += () if option.plural else option.nouns[0].wrong_phrases()
-        text = text[: mention.start] + option.word + text[mention.end :]
-    required = tuple(option.nouns[0].forms(option.plural) for _, option in changes)
-    return Decision(choices, text, Constraints(required, tuple(barred)))
+def _decide(text: str, draft: str, mentions: Sequence[Mention], weighings: Sequence[Weighing]) -> Decision:
+    """Each noun that changes gives way, in the source, to an understudy or else to the chosen word itself."""
+    choices = tuple(_choice(*each, draft) for each in zip(mentions, weighings, strict=True))
+    if not any(choice.changed for choice in choices):
+        return Decision(choices, text)
+    required, barred, understudies = [], [], []
+    avoided = " ".join([draft, *(choice.chosen or "" for choice in choices)])
+    for mention, weighing in reversed(list(zip(mentions, weighings, strict=True))):
+        if weighing.winner is None:
+            continue
+        option = mention.options[weighing.winner]
+        if kept := option.noun_in(draft):
+            forms = kept.forms(option.plural)
+            required += [forms] if any(re.search(rf"\b{re.escape(form)}\b", draft) for form in forms) else []
+        elif understudy := find_understudy(option.nouns[0], option.plural, text, avoided):
+            understudies.append(understudy)
+            required.append(tuple(understudy.forms))
+            text = mention.replaced(text, understudy.english)
+        else:
+            required.append(option.nouns[0].forms(option.plural))
+            text = mention.replaced(text, option.word)
+            barred += [] if option.sense.noun in text.lower() else _rival_forms(option, mention, mentions)
+    return Decision(choices, text, Constraints(tuple(required), tuple(barred)), tuple(understudies))
 
 
-def _choice(mention: Mention, weighing: Weighing) -> Choice:
+def _choice(mention: Mention, weighing: Weighing, draft: str) -> Choice:
+    words = [(option.noun_in(draft) or option.nouns[0]).written(option.plural) for option in mention.options]
     candidates = [
-        Candidate(option.sense.description, option.word, round(float(probability), 4))
-        for option, probability in zip(mention.options, weighing.probabilities, strict=True)
+        Candidate(option.sense.description, word, round(float(probability), 4))
+        for option, word, probability in zip(mention.options, words, weighing.probabilities, strict=True)
     ]
     winner = weighing.winner
     return Choice(
         word=mention.text,
-        chosen=None if winner is None else mention.options[winner].word,
+        chosen=None if winner is None else words[winner],
         candidates=tuple(sorted(candidates, key=lambda candidate: -candidate.score)),
         changed=winner is not None and not weighing.written[winner],
     )
@@ -158,7 +170,7 @@ def _rival_forms(chosen: Option, mention: Mention, mentions: Sequence[Mention]) 
 
 def _sense_score(mention: Mention, weighing: Weighing, translation: str) -> float:
     """Above 0 for the likeliest sense and below it for the others; 0 for a word that the lexicon lacks."""
-    present = np.array([option.is_in(translation) for option in mention.options])
+    present = np.array([option.noun_in(translation) is not None for option in mention.options])
     if present.all() or not present.any():
         return 0.0
     return SENSE_SCORE_WEIGHT * float(weighing.totals[present].max() - weighing.totals[~present].max())

@@ -1,5 +1,6 @@
 """Building a sense lexicon from labelled senses, WordNet and Wiktionary."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,9 +23,11 @@ LABELS = Path(__file__).with_name("labelled-senses.tsv")
 COMMON_USES = 5
 
 # A word is a cue when it is this much nearer to one sense than to the rest, and counts fully from the second.
-CUE_MARGINS = (0.12, 0.32)
-CUE_NEARNESS = 0.42
-MOST_CUES = 60
+CUE_MARGINS = (0.07, 0.3)
+CUE_NEARNESS = (0.36, 0.55)
+MOST_CUES = 100
+# Words as common as "old" or "stand" turn up beside any sense: their weight falls between these counts.
+COMMON_CUE_USES, COMMON_CUE_WEIGHT = (60, 250), 0.4
 
 
 def build_lexicon(nltk_data: Path, languages: Sequence[str], labels: Path | None, device: str) -> Lexicon:
@@ -80,20 +83,24 @@ def _ambiguous(groups: dict[str, list[Sense]], languages: Sequence[str]) -> dict
     return {noun: senses for noun in kept if (senses := [sense for sense in groups[noun] if sense.words])}
 
 
-def _with_cues(groups: list[list[Sense]], words: list[str], encoder: SentenceVectors) -> list[Sense]:
-    """Add to each sense's labelled cues the common words that are near it and far from the noun's other senses."""
-    word_vectors = encoder.of(words)
-    seeds = sorted({seed for group in groups for sense in group for seed in (sense.description, *sense.cues)})
-    vector_of = dict(zip(seeds, encoder.of(seeds), strict=True))
+def _with_cues(groups: list[list[Sense]], uses: dict[str, int], encoder: SentenceVectors) -> list[Sense]:
+    """Add to each sense's labelled cues the words that are near it and far from the noun's other senses."""
+    senses = [sense for group in groups for sense in group]
+    words = sorted({*uses, *(word for sense in senses for word in (sense.noun, *sense.cues))})
+    texts = [*words, *(sense.description for sense in senses)]
+    vectors = encoder.of(texts)
+    vector_of, word_vectors = dict(zip(texts, vectors, strict=True)), vectors[: len(words)]
+    rarity = np.interp([uses.get(word, 0) for word in words], COMMON_CUE_USES, (1, COMMON_CUE_WEIGHT))
     result = []
     for group in groups:
         nearness = np.stack([_nearness(sense, vector_of, word_vectors) for sense in group])
         for number, sense in enumerate(group):
             margins = nearness[number] - np.delete(nearness, number, axis=0).max(axis=0, initial=0)
-            weights = np.interp(margins, CUE_MARGINS, (0, 1)) * (nearness[number] > CUE_NEARNESS)
-            best = np.argsort(-weights * nearness[number], kind="stable")[:MOST_CUES]
-            found = {words[at]: round(float(weights[at]), 1) for at in best if weights[at] > 0.15}
-            result.append(replace(sense, cues=found | sense.cues))
+            weights = np.interp(margins, CUE_MARGINS, (0, 1)) * np.interp(nearness[number], CUE_NEARNESS, (0, 1))
+            weights[[bisect_left(words, cue) for cue in sense.cues]] = 1
+            weights = (weights * rarity).round(1)
+            best = np.argsort(-weights, kind="stable")[:MOST_CUES]
+            result.append(replace(sense, cues={words[at]: float(weights[at]) for at in best if weights[at] > 0.15}))
     return result
 
 

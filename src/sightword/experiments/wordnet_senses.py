@@ -11,6 +11,7 @@ from sightword.data.lines import read_lines
 from sightword.errors import UserError
 
 PICTURABLE_KINDS = ("noun.animal", "noun.artifact", "noun.body", "noun.food", "noun.object", "noun.plant")
+ADVERB = "4"  # in a sense key
 MOST_WORDS = 3
 MOST_SYNONYMS = 6
 
@@ -49,14 +50,14 @@ class WordNet:
         """How often the noun occurs in the texts whose senses WordNet has counted."""
         return sum(lemma.count() for lemma in self._reader.lemmas(noun, "n"))
 
-    def common_words(self) -> list[str]:
-        """Nouns, verbs and adjectives that occur at least twice in those texts."""
+    def common_words(self) -> dict[str, int]:
+        """The counts of the nouns, verbs and adjectives that occur at least twice in those texts."""
         counts: dict[str, int] = defaultdict(int)
         with self._reader.open("cntlist.rev") as lines:
             for key, _, count in map(str.split, lines):
                 word, _, place = key.partition("%")
-                counts[word] += int(count) if place[0] != "4" else 0
-        return [word for word, count in sorted(counts.items()) if count > 1 and word.isalpha() and len(word) > 2]
+                counts[word] += 0 if place.startswith(ADVERB) else int(count)
+        return {word: count for word, count in counts.items() if count > 1 and word.isalpha() and len(word) > 2}
 
     def compounds(self, nouns: set[str]) -> list[str]:
         """Two-word nouns that end in one of `nouns`, such as `rolling pin`."""
