@@ -42,7 +42,7 @@ function setBusy(busy) {
 function show(plain, pictured) {
   const choices = pictured?.choices ?? [];
   element("results").hidden = !plain;
-  element("results").querySelectorAll(".translation").forEach((text) => (text.lang = element("pair").value.split(" ")[1]));
+  element("without").lang = element("with").lang = element("pair").value.split(" ")[1];
   element("without").textContent = plain?.translatedText ?? "";
   element("with-card").hidden = !pictured;
   element("choices").replaceChildren(...choices.map(choiceCard));
@@ -55,12 +55,16 @@ function verdict(plain, pictured) {
   const changed = pictured.choices.filter((choice) => choice.changed).map((choice) => `“${choice.word}”`);
   if (changed.length) return `The picture decided ${changed.join(" and ")}.`;
   if (!pictured.usedImage) return "No word here has senses that Sightword can tell apart by a picture.";
-  return pictured.translatedText === plain?.translatedText ? "The picture changed nothing." : "The picture changed the wording.";
+  return pictured.translatedText === plain?.translatedText
+    ? "The picture changed nothing."
+    : "The picture changed the wording.";
 }
 
 // The text in pieces, with each chosen word marked together with its ending.
 function marked(text, choices) {
-  const words = choices.filter((choice) => choice.chosen).map((choice) => choice.chosen.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  const words = choices
+    .filter((choice) => choice.chosen)
+    .map((choice) => choice.chosen.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   if (!words.length) return [text];
   const pieces = text.split(new RegExp(`(?<!\\p{L})((?:${words.join("|")})\\p{L}{0,3})(?!\\p{L})`, "iu"));
   return pieces.map((piece, index) => (index % 2 ? node("mark", piece) : piece));
@@ -69,12 +73,15 @@ function marked(text, choices) {
 function choiceCard({ word, chosen, candidates }) {
   const card = element("choice").content.cloneNode(true);
   card.querySelector("h2").textContent = `Candidates for “${word}”`;
-  for (const { translation, sense, score } of candidates) {
+  const winner = candidates.findIndex(({ translation }) => translation === chosen);
+  for (const [index, { translation, sense, score }] of candidates.entries()) {
     const bar = node("span");
     bar.className = "bar";
     bar.style.width = `${Math.max(1, 70 * score)}%`;
-    const name = translation === chosen ? node("mark", translation) : translation;
-    card.querySelector("tbody").append(node("tr", node("td", name), node("td", sense), node("td", score.toFixed(2), bar)));
+    const name = index === winner ? node("mark", translation) : translation;
+    card
+      .querySelector("tbody")
+      .append(node("tr", node("td", name), node("td", sense), node("td", score.toFixed(2), bar)));
   }
   return card;
 }
@@ -109,7 +116,8 @@ async function loadSettings() {
   const [languages, settings] = await Promise.all([call("languages"), call("frontend/settings")]);
   const names = Object.fromEntries(languages.map(({ code, name }) => [code, name]));
   for (const { code, targets } of languages) {
-    for (const target of targets) element("pair").add(new Option(`${names[code]} → ${names[target]}`, `${code} ${target}`));
+    for (const target of targets)
+      element("pair").add(new Option(`${names[code]} → ${names[target]}`, `${code} ${target}`));
   }
   element("key-field").hidden = !settings.keyRequired;
 }
@@ -124,14 +132,20 @@ element("text").addEventListener("keydown", (event) => {
   element("form").requestSubmit();
 });
 element("pair").addEventListener("change", refresh);
-element("file").addEventListener("change", (event) => event.target.files.length && setPicture(event.target.files[0]));
+element("file").addEventListener(
+  "change",
+  (event) => event.target.files.length && setPicture(event.target.files[0]),
+);
 element("remove").addEventListener("click", () => {
   setPicture(null);
   element("file").focus();
 });
 document.addEventListener("paste", (event) => takePicture(event, event.clipboardData));
 document.addEventListener("drop", (event) => takePicture(event, event.dataTransfer));
-document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+document.addEventListener(
+  "dragover",
+  (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+);
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, () => document.body.classList.toggle("dragging", type === "dragover"));
 }
