@@ -54,7 +54,8 @@ def test_ambigcaps(tmp_path):
 
 def test_own_tables_must_have_their_pictures_unless_features_replace_them(tmp_path):
     write(
-        tmp_path, {"Train.CSV": "Text;Image;Reference\nbat;a.jpg;Schläger\ndog;;Hund\ncat;b.jpg;Katze\n", "a.jpg": ""}
+        tmp_path,
+        {"Train.CSV": "Text;Image;Reference\nbat\xa0;a.jpg;Schla\u0308ger\ndog;;Hund\ncat;b.jpg;Katze\n", "a.jpg": ""},
     )
     with pytest.raises(UserError, match=r"row 4.*b\.jpg"):
         read_split(tmp_path, "train", "en", "de")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sized
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from sightword.data.lines import read_lines, suffix_of
 from sightword.data.pictures import PictureError, locate_picture, missing_pictures_error
@@ -80,8 +81,13 @@ def _find_text(raw: Path, name: str) -> Path:
 
 
 def _read_sentences(path: Path) -> list[str]:
-    sentences = (" ".join(line.split()) for line in read_lines(path))
+    sentences = map(_plain, read_lines(path))
     return ["" if sentence == MULTI30K_NO_TRANSLATION else sentence for sentence in sentences]
+
+
+def _plain(sentence: str) -> str:
+    """One spelling of spaces and accents, or a vocabulary would learn several."""
+    return " ".join(normalize("NFC", sentence).split())
 
 
 def _tables_named(folder: Path, split: str) -> list[Path]:
@@ -111,7 +117,7 @@ def _read_own_table(path: Path, pictures: Path, need_pictures: bool, encoding: s
         except PictureError as error:
             image = None
             missing.append(f"{row.place}: {error}")
-        examples.append(Example(row["text"].strip(), row["reference"].strip(), image, row["image"].strip() or None))
+        examples.append(Example(_plain(row["text"]), _plain(row["reference"]), image, row["image"].strip() or None))
     if missing and need_pictures:
         raise missing_pictures_error(missing, len(missing), "Correct these cells, or leave them blank.")
     return examples
