@@ -24,3 +24,10 @@ def sightword(capsys):
         return SimpleNamespace(code=stop.value.code or 0, out=printed.out, err=printed.err)
 
     return run
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A cache of this test's own, for tests of what is cached."""
+    monkeypatch.setenv("SIGHTWORD_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"

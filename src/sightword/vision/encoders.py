@@ -14,6 +14,7 @@ from torch.nn import functional
 from sightword.data.hub import pretrained_file
 from sightword.data.pictures import Picture, open_picture
 from sightword.errors import UserError
+from sightword.precision.choice import Precision, choose_precision, int8_weight_limit, trains_in_bf16
 from sightword.vision.resnet import ResNet
 from sightword.vision.vit import VisionTransformer, VitShape, vit_weights
 
@@ -83,20 +84,35 @@ class PictureEncoder:
         return ((colours - mean) / deviation).permute(0, 3, 1, 2)
 
 
-def load_encoder(name: str, grid: int = 2, device: str | torch.device = "cpu") -> PictureEncoder:
-    grid = feature_grid(name, grid)
-    spec = ENCODERS[name]
-    network = _read_network(spec.repository).to(device, torch.bfloat16)
-    return PictureEncoder(spec, network.eval().requires_grad_(False), grid, torch.device(device))
+def load_encoder(
+    name: str, grid: int = 2, device: str | torch.device = "cpu", precision: Precision | None = None
+) -> PictureEncoder:
+    """By default in the fastest precision that the device computes correctly."""
+    grid, device = feature_grid(name, grid), torch.device(device)
+    precision = precision or choose_precision(device)
+    network = _read_network(ENCODERS[name].repository).requires_grad_(False)
+    # ResNet-50 has no int8 form: with one scale for each layer, its features move by a sixth.
+    if precision == "int8" and isinstance(network, VisionTransformer) and (limit := int8_weight_limit()):
+        network.use_int8(limit, trains_in_bf16(device))
+    else:
+        is_half = precision == "bf16" or (precision == "int8" and trains_in_bf16(device))
+        network.to(device, torch.bfloat16 if is_half else torch.float32)
+    return PictureEncoder(ENCODERS[name], network, grid, device)
 
 
 def _read_network(repository: str) -> nn.Module:
     config = json.loads(pretrained_file(repository, "config.json").read_bytes())
-    with safe_open(pretrained_file(repository, "model.safetensors"), "pt") as checkpoint:
-        if config["model_type"] == "resnet":
-            return ResNet(config, checkpoint.get_tensor)
-        shape = VitShape.from_config(config)
-        with torch.device("meta"):
-            network = VisionTransformer(shape)
-        network.load_state_dict(vit_weights(shape, checkpoint.get_tensor), assign=True)
-        return network
+    path = pretrained_file(repository, "model.safetensors")
+
+    def read(name: str) -> Tensor:
+        # With a mapping of its own, each float32 tensor leaves memory as soon as it has been converted.
+        with safe_open(path, "pt") as checkpoint:
+            return checkpoint.get_tensor(name)
+
+    if config["model_type"] == "resnet":
+        return ResNet(config, read)
+    shape = VitShape.from_config(config)
+    with torch.device("meta"):
+        network = VisionTransformer(shape)
+    network.load_state_dict(vit_weights(shape, read), assign=True)
+    return network

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from sightword.data.lines import read_lines
+from sightword.data.pictures import CAPTION_NUMBER
 from sightword.errors import UserError
 
 Positions = Sequence[int] | np.ndarray | slice
@@ -77,6 +78,9 @@ class FeatureFile:
             first = self.row_of.setdefault(name, row)
             if first != row and not np.array_equal(self.values[first], self.values[row]):
                 raise UserError(f"{name_list} names {name} twice, for different rows of {path}.")
+        self.by_file_name: dict[str, list[str]] = {}
+        for name in self.row_of:
+            self.by_file_name.setdefault(PurePosixPath(name).name, []).append(name)
 
     def __contains__(self, name: str) -> bool:
         return self._row(name) is not None
@@ -89,15 +93,19 @@ class FeatureFile:
         return Features(self.values, None, np.array(rows, dtype=np.int64))
 
     def _row(self, name: str) -> int | None:
+        """One side may give folders that the other leaves out, if no doubt remains."""
         name = _bare_name(name)
-        return self.row_of.get(name, self.row_of.get(PurePosixPath(name).name))
+        if name in self.row_of:
+            return self.row_of[name]
+        matches = self.by_file_name.get(PurePosixPath(name).name, [])
+        matches = [one for one in matches if one.endswith(f"/{name}") or name.endswith(f"/{one}")]
+        if len(matches) > 1:
+            raise UserError(f"In {self.name_list}, {name} could be {matches[0]} or {matches[1]}.")
+        return self.row_of[matches[0]] if matches else None
 
 
 def _bare_name(name: str) -> str:
-    """Multi30k's MSCOCO lists add `#` and a number to each name."""
-    name = name.strip().replace("\\", "/")
-    picture, _, number = name.rpartition("#")
-    return picture if picture and number.isdigit() else name
+    return CAPTION_NUMBER.sub("", name.strip().strip('"')).replace("\\", "/")
 
 
 def _map_array(path: Path) -> np.ndarray:

@@ -17,6 +17,7 @@ def _convolution(read: TensorReader, name: str, stride: int = 1) -> nn.Conv2d:
     )
     scale = gain * torch.rsqrt(variance + BATCH_NORM_EPSILON)
     weight = read(f"{name}.convolution.weight") * scale[:, None, None, None]
+    weight = weight.contiguous(memory_format=torch.channels_last)
     outputs, inputs, size, _ = weight.shape
     layer = nn.Conv2d(inputs, outputs, size, stride, padding=size // 2, device="meta")
     layer.load_state_dict({"weight": weight, "bias": shift - mean * scale}, assign=True)

@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from sightword.precision.int8 import convert_to_int8
+
 TensorReader = Callable[[str], Tensor]
 
 
@@ -37,6 +39,16 @@ def _attend(queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor
     return functional.scaled_dot_product_attention(*split).transpose(1, 2).flatten(2)
 
 
+def _attend_in_bf16(queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
+    """The same. Over so few patches, a CPU's plain bf16 products take half the time of its fused kernel."""
+    queries, keys, values = (
+        part.unflatten(-1, (heads, -1)).transpose(1, 2).to(torch.bfloat16, memory_format=torch.contiguous_format)
+        for part in (queries, keys, values)
+    )
+    weights = (queries.mul_(queries.shape[-1] ** -0.5) @ keys.mT).softmax(-1)
+    return (weights @ values).transpose(1, 2).to(torch.float32, memory_format=torch.contiguous_format).flatten(2)
+
+
 class FeedForward(nn.Module):
     def __init__(self, shape: VitShape) -> None:
         super().__init__()
@@ -46,13 +58,15 @@ class FeedForward(nn.Module):
         self.approximation = "tanh" if shape.is_siglip else "none"
 
     def forward(self, states: Tensor) -> Tensor:
-        return states + self.down(functional.gelu(self.up(self.norm(states)), approximate=self.approximation))
+        hidden = torch.ops.aten.gelu_(self.up(self.norm(states)), approximate=self.approximation)
+        return self.down(hidden).add_(states)
 
 
 class Block(nn.Module):
     def __init__(self, shape: VitShape) -> None:
         super().__init__()
         self.heads = shape.num_attention_heads
+        self.attend = _attend
         self.norm = nn.LayerNorm(shape.hidden_size, shape.layer_norm_eps)
         self.query_key_value = nn.Linear(shape.hidden_size, 3 * shape.hidden_size)
         self.output = nn.Linear(shape.hidden_size, shape.hidden_size)
@@ -60,7 +74,7 @@ class Block(nn.Module):
 
     def forward(self, states: Tensor) -> Tensor:
         queries, keys, values = self.query_key_value(self.norm(states)).chunk(3, -1)
-        return self.feed_forward(states + self.output(_attend(queries, keys, values, self.heads)))
+        return self.feed_forward(self.output(self.attend(queries, keys, values, self.heads)).add_(states))
 
 
 class AttentionPool(nn.Module):
@@ -101,6 +115,15 @@ class VisionTransformer(nn.Module):
         states = functional.pad(states, (0, 0, self.class_tokens, 0)) + self.positions
         states = self.pool(self.norm(self.blocks(states))[:, self.class_tokens :])
         return states.transpose(1, 2).unflatten(2, (-1, self.side if self.class_tokens else 1))
+
+    def use_int8(self, limit: int, bf16_is_fast: bool) -> None:
+        """For a CPU. The patch embedding, residuals, norms and SigLIP's head stay in float32."""
+        convert_to_int8(self.blocks, limit)
+        for block in self.blocks.children():
+            assert isinstance(block, Block)
+            block.attend = _attend_in_bf16 if bf16_is_fast else _attend
+            # The tanh form is six times slower here, and differs by far less than one step of int8.
+            block.feed_forward.approximation = "none"
 
 
 # Our name for a part of a block, and the parts of a checkpoint that are stacked to make it.

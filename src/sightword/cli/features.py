@@ -1,0 +1,40 @@
+"""`sightword features`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from sightword.cli import options
+
+
+def features(
+    paths: Annotated[list[Path], Argument(help="Pictures, or folders to search for them, such as a corpus.")],
+    encoder: Annotated[str, Option(metavar="mae|vit|resnet50|siglip2", help="The picture encoder.")] = "mae",
+    grid: Annotated[int, Option(metavar="N", help="Pool the patches of mae or vit to N by N vectors.")] = 2,
+    output: Annotated[
+        Path | None, Option(metavar="FILE.npy", help="Also export an array, with its names in FILE.names.txt.")
+    ] = None,
+    device: options.Device = "auto",
+    as_json: options.Json = False,
+) -> None:
+    """Encode pictures into the feature store, where train finds them.
+
+    Pictures already there are passed over, so a stopped run resumes.
+    """
+    from sightword.precision.devices import choose_device
+    from sightword.vision.export import check_export, export_features, find_pictures
+    from sightword.vision.store import FeatureStore
+
+    pictures = find_pictures(paths)
+    if output:
+        check_export(output, pictures)
+    store = FeatureStore(None, encoder, grid)
+    known = len(store)
+    found = store.features_of([path for _, path in pictures], choose_device(device))
+    if output:
+        export_features(output, found, [name for name, _ in pictures])
+    summary = {"pictures": len(found), "encoded": len(store) - known, "store": str(store.folder)}
+    sentence = "{pictures:,} pictures, {encoded:,} newly encoded, in {store}".format(**summary)
+    print(json.dumps(summary) if as_json else sentence)

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+import torch
+from PIL import Image
+from torch.nn import functional
+
+from sightword.data.hub import pretrained_file
+from sightword.errors import UserError
+from sightword.precision.choice import int8_weight_limit
+from sightword.vision.encoders import ENCODERS, load_encoder
+
+
+def transformers_features(name, model, pixels):
+    if name == "siglip2":
+        return model.vision_model(pixels).pooler_output[:, None]
+    if name == "resnet50":
+        return model.resnet(pixels).pooler_output.flatten(1)[:, None]
+    in_order = {"noise": torch.arange(16.0).expand(len(pixels), -1)} if name == "mae" else {}
+    patches = model.vit(pixels, **in_order).last_hidden_state[:, 1:]
+    return patches.unflatten(1, (2, 2, 2, 2)).mean((2, 4)).flatten(1, 2)
+
+
+@pytest.mark.parametrize("name", ENCODERS)
+def test_features_equal_those_of_transformers(name, tiny_encoder, photos):
+    model = tiny_encoder(name)
+    encoder = load_encoder(name, grid=2, precision="fp32")
+    expected = transformers_features(name, model, encoder.pixels(photos))
+    torch.testing.assert_close(encoder.encode(photos), expected, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("precision", ["int8", "bf16"])
+@pytest.mark.parametrize("name", ["mae", "siglip2", "resnet50"])
+def test_lower_precisions_stay_close(name, precision, tiny_encoder, photos):
+    tiny_encoder(name)
+    exact, rounded = (load_encoder(name, precision=one).encode(photos) for one in ("fp32", precision))
+    assert (rounded - exact).norm() < 0.03 * exact.norm()
+
+
+@pytest.mark.skipif(not int8_weight_limit(), reason="no exact int8 kernel on this CPU")
+def test_int8_features_do_not_depend_on_the_other_pictures(tiny_encoder, photos):
+    tiny_encoder("mae")
+    encoder = load_encoder("mae", precision="int8")
+    torch.testing.assert_close(encoder.encode(photos)[2:3], encoder.encode(photos[2:3]), rtol=0, atol=0.01)
+
+
+def test_a_rotated_jpeg_gives_the_features_of_the_upright_picture(tiny_encoder, photos, tmp_path):
+    tiny_encoder("mae")
+    upright, exif = Image.open(photos[0]), Image.Exif()
+    exif[0x0112] = 6
+    upright.rotate(90, expand=True).save(tmp_path / "turned.jpg", exif=exif, quality=100, subsampling=0)
+    features = load_encoder("mae", precision="fp32").encode([upright, tmp_path / "turned.jpg"])
+    assert functional.cosine_similarity(*features, dim=-1).min() > 0.999
+
+
+@pytest.mark.parametrize(("name", "grid", "message"), [("clip", 2, "Choose from mae"), ("mae", 15, "1 to 14")])
+def test_bad_settings_are_refused_before_any_download(name, grid, message):
+    with pytest.raises(UserError, match=message):
+        load_encoder(name, grid)
+
+
+@pytest.mark.pretrained
+@pytest.mark.parametrize("name", ENCODERS)
+def test_colours_are_normalised_as_the_publisher_says(name):
+    spec = ENCODERS[name]
+    published = json.loads(pretrained_file(spec.repository, "preprocessor_config.json").read_bytes())
+    assert [list(spec.mean), list(spec.deviation)] == [published["image_mean"], published["image_std"]]
