@@ -43,6 +43,7 @@ def assert_same_greedy_output(model, reference):
         expected = reference.generate(
             torch.tensor([source]),
             num_beams=1,
+            use_cache=False,
             max_new_tokens=2 * len(source) + 16,
             bad_words_ids=[[model.vocabulary.pad]],
         )

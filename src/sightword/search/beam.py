@@ -24,7 +24,7 @@ __all__ = ["Hypothesis", "beam_search"]
 BATCH_BYTES = {"cpu": 680 * 2**20, "cuda": 8 * 2**30}
 MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
 # With fewer sentences, reading the weights is most of the work, and each worker would read them all.
-FEWEST_TO_SHARE = 12
+FEWEST_TO_SHARE = 32
 BLOCK = 64
 
 

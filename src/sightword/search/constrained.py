@@ -101,8 +101,7 @@ class ConstrainedFrontier(Frontier):
         A branch is hopeless only beside one that has come at least as far, so the last that can meet the
         constraints is never dropped.
         """
-        ended = self.best()
-        beaten = ended[-1].score if len(ended) > self.settings.alternatives else -math.inf
+        beaten = self._score_to_beat([branch for bank in banks.values() for branch in bank])
         best, kept = -math.inf, []
         for bank in sorted(banks, reverse=True):
             ranked = sorted(banks[bank], reverse=True)[: self.width]
@@ -110,6 +109,12 @@ class ConstrainedFrontier(Frontier):
             kept.append([branch for branch in ranked if branch.log_probability > max(best - MARGIN, beaten)])
         in_turn = [branch for tier in zip_longest(*kept) for branch in tier if branch]
         return in_turn[: max(ROWS_IN_BEAMS * self.width, len(kept))]
+
+    def _score_to_beat(self, branches: list[Branch]) -> float:
+        """Scores are not final while a branch may still change the natural length."""
+        ended = self.best()
+        unsettled = any(branch.log_probability / len(branch.tokens) > self._natural[0] for branch in branches)
+        return -math.inf if unsettled or len(ended) <= self.settings.alternatives else ended[-1].score
 
     def _force(self, branch: Branch, row: int, scores: Tensor) -> list[Branch]:
         """Out of room or of choices: write what is missing, and end."""
