@@ -3,6 +3,7 @@ import math
 from types import SimpleNamespace
 
 import pytest
+import torch
 
 from sightword import Translator, UserError
 from sightword.ambiguity.word_choice import Choice, Decision
@@ -239,7 +240,6 @@ def test_alternatives_are_distinct_and_sound(script):
 
 
 def test_scores_are_log_probabilities_of_the_model():
-    import torch
 
     translator = tiny_translator(fusion=True)
     network, vocabulary = translator.model.network, translator.model.vocabulary
@@ -255,3 +255,11 @@ def test_sense_scores_are_added_to_the_log_probability(choosing):
     blind, red, blue = choosing().score(["a bat"] * 3, ["ein Schläger"] * 3, [None, RED, BLUE])
     assert [score.sense_score for score in (blind, red, blue)] == [0, -5, 0]
     assert red.total == pytest.approx(blind.total - 5)
+
+
+def test_protected_text_survives_a_marian_model(tmp_path):
+    from tests.checkpoints import write_marian
+
+    write_marian(tmp_path)
+    result = Translator("de", model=tmp_path, beam=2).translate("the dog of Žofie runs to {place} for €5").text
+    assert all(result.count(span) == 1 for span in ("Žofie", "{place}", "€5"))

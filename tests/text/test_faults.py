@@ -25,6 +25,7 @@ def test_loops(source, translation, looped):
     [
         ("cotton dress - no sleeves - two pockets", "Baumwollkleid - ohne Ärmel", True),
         ("A woman reads a book while her son plays outside.", "Eine Frau liest.", True),
+        ("holds 12", "12", True),
         ("A big, brown dog runs.", "Ein großer brauner Hund rennt.", False),
         ("A woman reads a book while her son plays outside.", "女人在看书，她的儿子在外面玩。", False),
     ],

@@ -50,12 +50,24 @@ class _Input(NamedTuple):
 
 
 def search_faithfully(model: Model, requests: Sequence[Request], beam: int, alternatives: int) -> list[Draft]:
+    """Alternatives come from a wider search of their own, so that asking for them does not change the best."""
+    drafts = _best(model, [replace(each, sentence=_suited(model, each.sentence)) for each in requests], beam)
+    if not alternatives:
+        return drafts
+    settled = [replace(each, sentence=draft.sentence) for each, draft in zip(requests, drafts, strict=True)]
+    found = _search(model, settled, [each.sentence.text for each in settled], beam, alternatives)
+    for draft, texts in zip(drafts, found, strict=True):
+        others = [text for text in texts if text != draft.texts[0] and _is_sound(draft.sentence, text)]
+        draft.texts.extend(others[:alternatives])
+    return drafts
+
+
+def _best(model: Model, requests: list[Request], beam: int) -> list[Draft]:
     """The first try is the most natural one. Each further try answers the fault of the one before."""
-    pending = {row: replace(each, sentence=_suited(model, each.sentence)) for row, each in enumerate(requests)}
     # Glossary terms are not yet written in: a model that picks the term by itself also gets its gender.
-    natural = [each.sentence.text_with_own_terms for each in pending.values()]
-    found = _search(model, list(pending.values()), natural, beam, alternatives)
-    drafts = [Draft(each.sentence, texts) for each, texts in zip(pending.values(), found, strict=True)]
+    found = _search(model, requests, [each.sentence.text_with_own_terms for each in requests], beam, 0)
+    drafts = [Draft(each.sentence, texts[:1]) for each, texts in zip(requests, found, strict=True)]
+    pending = dict(enumerate(requests))
     for retry in range(MOST_RETRIES):
         pending = {
             row: remedy
@@ -65,8 +77,8 @@ def search_faithfully(model: Model, requests: Sequence[Request], beam: int, alte
         strict = [_requiring_spans(request) for request in pending.values()]
         found = _search(model, strict, [each.sentence.text for each in strict], beam, beam - 1)
         for row, texts in zip(pending, found, strict=True):
-            drafts[row] = _sound_only(Draft(pending[row].sentence, texts))
-    return [replace(draft, texts=_sound_only(draft).texts[: 1 + alternatives]) for draft in drafts]
+            drafts[row] = Draft(pending[row].sentence, [_soundest(pending[row].sentence, texts)])
+    return drafts
 
 
 def _suited(model: Model, sentence: Sentence) -> Sentence:
@@ -141,8 +153,11 @@ def _as_noun_phrase(model: Model, request: Request, text: str) -> str | None:
     return with_article(text, model.target) if is_english and _is_large_english(model) else None
 
 
-def _sound_only(draft: Draft) -> Draft:
-    """The texts with every span and no loop or, if there is none, the best with its loop cut out."""
-    sentence, best = draft.sentence, draft.texts[0]
-    sound = [text for text in draft.texts if not sentence.damaged(text) and not is_looped(sentence.text, text)]
-    return replace(draft, texts=sound or [without_loops(best) if is_looped(sentence.text, best) else best])
+def _is_sound(sentence: Sentence, text: str) -> bool:
+    return not sentence.damaged(text) and not is_looped(sentence.text, text)
+
+
+def _soundest(sentence: Sentence, texts: list[str]) -> str:
+    """The first text with every span and no loop or, if there is none, the best with its loop cut out."""
+    mended = without_loops(texts[0]) if is_looped(sentence.text, texts[0]) else texts[0]
+    return next((text for text in texts if _is_sound(sentence, text)), mended)

@@ -38,6 +38,8 @@ def is_cut_short(source: str, translation: str) -> bool:
     """Whether a clause or an item of a list seems to be missing."""
     marks, kept = (len(CLAUSE_MARK.findall(text)) for text in (source, translation))
     share = _length(translation) / max(1, _length(source))
+    if " " in source and LETTERS.search(source) and not LETTERS.search(translation):
+        return True  # Only the spans are left.
     if kept != marks > 2 and _most_repeats(WORD.findall(source.lower())) > 2:
         return True  # Models lose count in a list that repeats itself.
     if kept < marks and (share < 0.85 or marks - kept > 2):
@@ -80,7 +82,7 @@ def with_same_ends(translation: str, source: str, language: str) -> str:
     stop, written = FINAL_STOP.search(source), FINAL_STOP.search(translation)
     if stop and not written:
         translation += stop[0][0]
-    elif written and not stop and written[0] in ".。":
+    elif written and not stop and written[0] in ".!。":
         translation = translation[:-1]
     return match_first_letter(translation, source, language)
 
