@@ -21,7 +21,7 @@ from sightword.search.workers import run_batches, worker_count
 __all__ = ["Hypothesis", "beam_search"]
 
 # What the keys, values and logits of all the batches in progress may take.
-BATCH_BYTES = {"cpu": 680 * 2**20, "cuda": 8 * 2**30}
+BATCH_BYTES = {"cpu": 680 * 2**20, "cuda": 2 * 2**30}
 MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
 # With fewer sentences, reading the weights is most of the work, and each worker would read them all.
 FEWEST_TO_SHARE = 32
@@ -75,7 +75,7 @@ def _margin(network: Transformer, beam: int) -> float:
 
     At a beam of 4, a large one keeps the hypotheses that are at least half as likely as the best.
     """
-    return math.log(max(beam, 2)) * (2.0 if network.config.width < LARGE_FROM_WIDTH else 0.5)
+    return math.log(max(beam, 2)) * (1.3 if network.config.width < LARGE_FROM_WIDTH else 0.5)
 
 
 def _bytes_needed(network: Transformer, length: int, rows: int) -> int:

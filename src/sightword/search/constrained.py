@@ -1,4 +1,4 @@
-"""One sentence's share of the search, under constraints: a grid beam search (Hokamp and Liu 2017).
+"""One sentence's share of the search, under constraints.
 
 Writing a word that the model did not want costs many nats, so hypotheses compete only within a bank of those
 that have come equally far. The word then lands where it costs least, which is where its rival would have stood.
@@ -6,10 +6,11 @@ that have come equally far. The word then lands where it costs least, which is w
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -26,9 +27,15 @@ MARGIN = 7.0
 MISSING_WORD = 3.0
 EXTRA_WORD = 1.0
 SMALLEST_BEAM = 4
-ROWS_IN_BEAMS = 3
+MOST_BEAMS = 10  # in rows, for all banks together
 
-Bank = tuple[int, int]  # groups met, and tokens written of a form that would meet another
+
+class Bank(NamedTuple):
+    unmet: frozenset[int]
+    written: int  # tokens, of a form that would meet another group
+
+    def covers(self, other: "Bank") -> bool:
+        return self.unmet < other.unmet or (self.unmet == other.unmet and self.written >= other.written)
 
 
 class ConstrainedFrontier(Frontier):
@@ -38,7 +45,8 @@ class ConstrainedFrontier(Frontier):
         super().__init__(vocabulary, source, settings)
         self.tracker = Tracker(constraints, vocabulary)
         self.width = max(settings.beam, SMALLEST_BEAM)
-        self.usual_rows = 2 * self.width
+        self.most_rows = self.width * min(2 + len(self.tracker.groups), MOST_BEAMS)
+        self.usual_rows = self.most_rows * 2 // 3
         self._natural = (-math.inf, 0)  # the score and the words of the best ending seen, constraints aside
         self._added_words = sum(max(form.spelling.count("▁") for form in group) for group in self.tracker.groups)
         self.longest += sum(min(len(form.tokens) for form in group) for group in self.tracker.groups)
@@ -93,22 +101,22 @@ class ConstrainedFrontier(Frontier):
             unmet = self.tracker.unmet(grown, ended=False)
             if unmet is not None:
                 written = max((done for _, done in self.tracker.next_tokens(tokens, grown, unmet)), default=0)
-                yield (len(self.tracker.groups) - len(unmet), written), Branch(log_probability, tokens, row)
+                yield Bank(frozenset(unmet), written), Branch(log_probability, tokens, row)
 
     def _survivors(self, banks: dict[Bank, list[Branch]]) -> list[Branch]:
-        """The best of each bank in turn, the most advanced bank first.
+        """Rows are dealt in turn to each number of groups met, and within that number to each bank.
 
         A branch is hopeless only beside one that has come at least as far, so the last that can meet the
         constraints is never dropped.
         """
         beaten = self._score_to_beat([branch for bank in banks.values() for branch in bank])
-        best, kept = -math.inf, []
-        for bank in sorted(banks, reverse=True):
+        leaders = {bank: max(branches).log_probability for bank, branches in banks.items()}
+        levels: dict[tuple[int, bool], list[list[Branch]]] = defaultdict(list)
+        for bank in sorted(banks, key=lambda bank: -leaders[bank]):
+            floor = max(beaten, max(best for other, best in leaders.items() if other.covers(bank)) - MARGIN)
             ranked = sorted(banks[bank], reverse=True)[: self.width]
-            best = max(best, ranked[0].log_probability)
-            kept.append([branch for branch in ranked if branch.log_probability > max(best - MARGIN, beaten)])
-        in_turn = [branch for tier in zip_longest(*kept) for branch in tier if branch]
-        return in_turn[: max(ROWS_IN_BEAMS * self.width, len(kept))]
+            levels[len(bank.unmet), not bank.written].append([b for b in ranked if b.log_probability > floor])
+        return _in_turn(_in_turn(levels[level]) for level in sorted(levels))[: self.most_rows]
 
     def _score_to_beat(self, branches: list[Branch]) -> float:
         """Scores are not final while a branch may still change the natural length."""
@@ -125,6 +133,10 @@ class ConstrainedFrontier(Frontier):
             return []
         token, _ = max(self.tracker.next_tokens(branch.tokens, text, unmet), key=lambda option: option[1])
         return [Branch(branch.log_probability + scores[token].item(), (*branch.tokens, token), row)]
+
+
+def _in_turn(queues: Iterable[list[Branch]]) -> list[Branch]:
+    return [branch for tier in zip_longest(*queues) for branch in tier if branch]
 
 
 @lru_cache(maxsize=4)

@@ -68,20 +68,22 @@ class Frontier:
             for token, value in zip(choices[row], values[row], strict=True)
         ]
         candidates.sort(reverse=True)
-        self.branches = []
-        floor, taken = -math.inf, 0
+        by_ending: dict[tuple[int, ...], Branch] = {}
+        floor, taken, start = -math.inf, 0, -SHARED_ENDING if self.settings.prune else 0
         for log_probability, token, row, tokens in candidates:
-            if log_probability <= floor or len(self.branches) == beam:
+            if log_probability <= floor or len(by_ending) == beam:
                 break
             if not self.allows(tokens, token):
                 continue
             if token != self.end:
-                self._keep(Branch(log_probability, (*tokens, token), row))
+                grown = (*tokens, token)
+                by_ending.setdefault(grown[start:], Branch(log_probability, grown, row))
             elif taken < beam:
                 self.finish(tokens, log_probability)
             if not taken:
                 floor = log_probability - self.settings.margin
             taken += 1
+        self.branches = list(by_ending.values())
         if self.finished:
             self._drop_beaten(length + 1)
         elif not self.branches:
@@ -103,11 +105,6 @@ class Frontier:
 
     def best(self) -> list[Hypothesis]:
         return sorted(self.finished, key=lambda found: -found.score)[: self.settings.alternatives + 1]
-
-    def _keep(self, branch: Branch) -> None:
-        ending = branch.tokens[-SHARED_ENDING:]
-        if not self.settings.prune or all(better.tokens[-SHARED_ENDING:] != ending for better in self.branches):
-            self.branches.append(branch)
 
     def _drop_beaten(self, length: int) -> None:
         if len(self.finished) >= self.settings.beam:
