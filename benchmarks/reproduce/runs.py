@@ -1,6 +1,7 @@
 """The runs behind the tables, each with the runs that it learns from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sightword.model.shipped import SHIPPED
 
@@ -16,8 +17,8 @@ class Run:
     back_translator: str | None = None  # translates the German descriptions
 
 
-def shipped(name: str, **teachers: str) -> Run:
-    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], **teachers)  # type: ignore[arg-type]
+def shipped(name: str, **teachers: Any) -> Run:
+    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], **teachers)
 
 
 # The size of MMT-VQA's code, and a budget small enough to give every ablation the same.

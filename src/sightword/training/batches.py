@@ -49,7 +49,8 @@ class Epoch(Sequence[Batch]):
     def __init__(self, lines: TrainingSet, recipe: Recipe, number: int, processes: Processes, few_shapes: bool) -> None:
         random = np.random.default_rng([recipe.training.seed, number])
         own = len(lines.pictures) - lines.extra_lines
-        drawn = random.permutation(lines.extra_lines)[: round(own * recipe.data.extra_per_line)]
+        takes_extra = number < recipe.training.epochs - recipe.data.epochs_without_extra
+        drawn = random.permutation(lines.extra_lines)[: round(own * recipe.data.extra_per_line * takes_extra)]
         self.lines = lines
         self.chosen = np.concatenate([np.arange(own), own + drawn])
         self.translations = Pairs(

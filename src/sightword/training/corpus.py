@@ -42,7 +42,8 @@ class Corpus:
                 raise UserError(f"{folder} has no {name} line with both a text and a reference.")
         rows = read_table(Path(recipe.data.extra), ["text", "reference"], encoding) if recipe.data.extra else ()
         extra = [Example(row["text"].strip(), row["reference"].strip()) for row in rows]
-        return cls(source, target, train, list(filter(_translated, validation))[: recipe.data.validation_lines], extra)
+        validation = list(filter(_translated, validation))[: recipe.data.validation_lines]
+        return cls(source, target, train[: recipe.data.training_lines or None], validation, extra)
 
     def fingerprint(self) -> str:
         parts = (self.train, self.validation, self.extra)

@@ -38,9 +38,8 @@ class GraphedStep:
     def _graph(self, shapes: tuple[Any, ...]) -> torch.cuda.CUDAGraph:
         if shapes not in self.graphs:
             graph = self.graphs[shapes] = torch.cuda.CUDAGraph()
-            graph.capture_begin(self.memory)
-            self.step(*self.inputs[shapes])
-            graph.capture_end()
+            with torch.cuda.graph(graph, self.memory, self.stream):
+                self.step(*self.inputs[shapes])
         return self.graphs[shapes]
 
 

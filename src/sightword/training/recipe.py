@@ -64,9 +64,11 @@ class DataSettings:
     question_level: Literal["phrase", "word"]
     extra: str
     extra_per_line: Weight
+    epochs_without_extra: Count
     subword_splitting: Share
     placeholders: Share
     longest: Size
+    training_lines: Count
     validation_lines: Size
 
 

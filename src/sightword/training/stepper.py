@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.attention import sdpa_kernel
 
+from sightword.model.attention import ATTENTION
 from sightword.precision.choice import trains_in_bf16
 from sightword.training.batches import Batch
 from sightword.training.graphs import GraphedStep, on_device
@@ -14,9 +15,6 @@ from sightword.training.objective import PARTS, FeatureLookup, Objective
 from sightword.training.optimizer import Optimizer, flat_weights
 from sightword.training.processes import Processes
 from sightword.training.recipe import TrainingSettings
-
-# cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps.
-ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Stepper:
