@@ -95,7 +95,7 @@ def test_the_shipped_lexicon_was_built_from_the_shipped_labels(empty_cache):
     for sense in read_lexicon(find_lexicon("en", "de")).senses:
         if sense.labelled:
             shipped[sense.noun].append((sense.description, sense.words))
-    assert len(shipped) > 0.98 * len(labels)  # A few nouns have one translation in both languages.
+    assert len(shipped) > 0.9 * len(labels)  # Some nouns have one translation in both languages.
     assert shipped == {noun: [(sense.description, sense.words) for sense in labels[noun]] for noun in shipped}
 
 

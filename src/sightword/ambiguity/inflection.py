@@ -13,7 +13,8 @@ _WRONG_ARTICLES = {
     ("fr", "m"): ("la", "une", "cette"),
     ("fr", "f"): ("le", "un", "ce", "du", "au"),
 }
-_GERMAN_MIXED = ("or", "see", "achel", "trahl", "mast", "Mast", "Dorn", "Zeh", "beer", "Mogul")
+# Masculine nouns with a plural in -n that are not weak.
+_GERMAN_MIXED = ("or", "see", "achel", "trahl", "mast", "Mast", "Dorn", "Zeh", "beer", "Mogul", "Fleck")
 # French compounds that open with a verb or a preposition keep it as it is: des porte-bébés.
 _FRENCH_FIXED = re.compile(
     r"(abat|après|cache|casse|coupe|couvre|emporte|en|garde|haut|lance|lave|mini|ouvre|pare|passe|pèse|pick"

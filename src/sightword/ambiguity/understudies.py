@@ -39,7 +39,7 @@ _LABELS = {
         "island": "une île",
     },
 }
-_FRENCH_ELIDES = re.compile(r"(?i)[aeiouâéèêîôœ]|h(?:ab|altè|ameç|armo|él|erb|i|o[ms]|ôt|ui|y)")
+_FRENCH_ELIDES = re.compile(r"(?i)[aeiouâéèêîôœ]|h(?:ab|altè|ameç|armo|él|erb|i[prsv]|o[ms]|ôt|ui|y)")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def find_understudy(noun: Noun, plural: bool, text: str, draft: str) -> Understu
 def _declension(noun: Noun, plural: bool) -> tuple[str, bool]:
     """The gender, and the one other thing that the sentence around a noun must know of it."""
     if noun.language == "fr":
-        return noun.gender, not plural and _FRENCH_ELIDES.match(noun.text) is not None
+        return noun.gender, _FRENCH_ELIDES.match(noun.text) is not None
     if plural:
         return noun.gender, noun.gender == "f" and len(noun.forms(plural)) > 1
     return noun.gender if noun.plural else "", noun.is_weak

@@ -1,5 +1,6 @@
 """Picturable senses from WordNet, translated by the Wiktionary part of the Extended Open Multilingual Wordnet."""
 
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,8 @@ from sightword.errors import UserError
 PICTURABLE_KINDS = ("noun.animal", "noun.artifact", "noun.body", "noun.food", "noun.object", "noun.plant")
 ADVERB = "4"  # in a sense key
 MOST_WORDS = 3
-MOST_SYNONYMS = 6
+MOST_SYNONYMS = 5
+SLANG = re.compile("informal|slang|obscene|street name")
 
 
 class WordNet:
@@ -85,9 +87,9 @@ def _is_plain(word: str) -> bool:
 
 
 def _is_picturable(synset: Any) -> bool:
-    """A kind of thing that a camera can see, and not slang: that has a usage domain or a crowd of synonyms."""
-    plain = not synset.usage_domains() and len(synset.lemmas()) <= MOST_SYNONYMS
-    return plain and synset.lexname() in PICTURABLE_KINDS and not synset.instance_hypernyms()
+    """A kind of thing that a camera can see, and not slang: that is marked so, or has a crowd of synonyms."""
+    slang = synset.usage_domains() or SLANG.search(synset.definition()) or len(synset.lemmas()) > MOST_SYNONYMS
+    return not slang and synset.lexname() in PICTURABLE_KINDS and not synset.instance_hypernyms()
 
 
 def _is_one_thing(synsets: Sequence[Any]) -> bool:
