@@ -64,7 +64,14 @@ def test_a_span_survives_a_model_that_forgets_it(span):
 
 @pytest.mark.parametrize(
     "text",
-    ["a 12-year-old boy in the 1990s", "the 3rd dog at 10 pm", "a t-shirt and/or a hat", "50% off", "a man's TV"],
+    [
+        "a 12-year-old boy in the 1990s",
+        "the 3rd dog at 10 pm",
+        "a t-shirt and/or a hat",
+        "50% off",
+        "a man's TV",
+        "a Cuban flag",
+    ],
 )
 def test_ordinary_words_are_left_to_the_model(text):
     assert through(forget, text).replace(" 50", "") == "etwas anderes"

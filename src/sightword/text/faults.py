@@ -68,7 +68,13 @@ def shorter_parts(sentence: Sentence, translation: str) -> list[tuple[Sentence, 
         return []
     pieces = split_clauses(sentence.masked)
     pieces = pieces if len(pieces) > 1 else halve(sentence.masked)
-    return [(replace(sentence, masked=piece.text), piece.gap) for piece in pieces] if len(pieces) > 1 else []
+    parts = [(replace(sentence, masked=pieces[0].text), pieces[0].gap)]
+    for text, gap in pieces[1:]:
+        if LETTERS.search(text):
+            parts.append((replace(sentence, masked=text), gap))
+        else:  # Nothing but spans, which need no model.
+            parts[-1] = (parts[-1][0], parts[-1][1] + text + gap)
+    return parts if len(pieces) > 1 else []
 
 
 def without_loops(translation: str) -> str:

@@ -4,6 +4,7 @@ import html
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import regex
 
@@ -12,6 +13,7 @@ from sightword.text.glossary import Glossary
 from sightword.text.sentences import ABBREVIATION, TITLE, tidy
 from sightword.text.spans import MARKER, WORD, Kind, Role, Span, Spans
 from sightword.text.subwords import Vocabulary
+from sightword.text.tagging import usual_tag
 
 SMALL_VOCABULARY = 20_000
 LONGEST_WORD = 40
@@ -59,7 +61,11 @@ TOKEN = regex.compile(
 CODE = regex.compile(
     r"\d.*\p{L}|\p{L}.*\d|\d[-:/]\d|[#&+_]|\p{Ll}\p{Lu}|\p{Lu}{2}-\p{Lu}\b|\p{Lu}\p{Ll}-\p{Lu}\p{Ll}\b"
 )
-BEFORE_A_NAME = regex.compile(rf"(?:\b\p{{Ll}}+|\b(?:{TITLE.pattern})\.?) $")
+AFTER_A_WORD = regex.compile(rf"(?<=(?:\b\p{{Ll}}+|\b(?:{TITLE.pattern})\.?) )")
+AFTER_AN_ADJECTIVE = regex.compile(r"(?<=an|ese|ish|ern|ic|al) ([a-z]+)")
+NUMBER = regex.compile(r"\d[\d.,]+")
+SYMBOL = regex.compile(r"\p{S}")
+LATIN_WORD = regex.compile(r"(?V1)[[\p{Latin}&&\p{Ll}]-]+")
 NEIGHBOURS = regex.compile(rf"[{WORD}](?:[^\S\r\n]?[{WORD}])+")
 
 
@@ -109,28 +115,26 @@ class Protector:
             return token if self._is_readable(token) else PLAIN_PUNCTUATION[token]
         if len(token) > LONGEST_WORD or not self._is_readable(token):
             return self._hide(match[0])
-        if WORDED_NUMBER.fullmatch(token):
+        if (token.isalpha() and token.islower() and token.isascii()) or WORDED_NUMBER.fullmatch(token):
             return token
-        if regex.fullmatch(r"\d[\d.,]+", token):
+        if NUMBER.fullmatch(token):
             return self.keep(token, "number")
-        if (
-            regex.match(r"\p{S}", token)
-            or (len(token) > 1 and CODE.search(token))
-            or self._is_name(token, match.string[max(0, match.start() - 12) : match.start()])
-        ):
+        if SYMBOL.match(token) or (len(token) > 1 and CODE.search(token)) or self._is_name(token, match):
             return self.keep(match[0])
         return token
 
-    def _is_name(self, token: str, before: str) -> bool:
+    def _is_name(self, token: str, match: regex.Match[str]) -> bool:
         if self.source != "en" or not token[0].isalpha():
             return False
         if not token.isascii():
-            return not regex.fullmatch(r"(?V1)[[\p{Latin}&&\p{Ll}]-]+", token)
+            return not LATIN_WORD.fullmatch(token)
         if not token.istitle() or TITLE.fullmatch(token) or ABBREVIATION.fullmatch(token):
             return False
         is_rare = any(is_small(each) and len(each.encode_target(token)) > 2 for each in self.vocabularies)
+        if not is_rare or not is_name(token) or _is_adjective(match):
+            return False
         # Mark and Brown are names only where nothing else explains the capital.
-        return is_rare and is_name(token) and (not is_ordinary(token) or bool(BEFORE_A_NAME.search(before)))
+        return not is_ordinary(token) or bool(AFTER_A_WORD.match(match.string, match.start()))
 
     def _join_hidden(self, neighbours: regex.Match[str]) -> str:
         """A row of stand-ins is easily shuffled, so neighbours that the model cannot read share one."""
@@ -146,6 +150,13 @@ def is_small(vocabulary: Vocabulary) -> bool:
     return vocabulary.size < SMALL_VOCABULARY
 
 
+def _is_adjective(word: regex.Match[str]) -> bool:
+    """`Cuban` in `a Cuban flag`, which the tagger takes for a name, but not `Brian` in `Brian walks`."""
+    following = AFTER_AN_ADJECTIVE.match(word.string, word.end())
+    return following is not None and usual_tag(following[1], "en") in ("NOUN", "ADJ")
+
+
+@lru_cache(maxsize=65_536)
 def _is_readable(vocabulary: Vocabulary, text: str) -> bool:
     """Whether a model can read the text, and would not take it for a stand-in."""
     return vocabulary.can_spell(text) and not any(part in text for part in vocabulary.placeholders)

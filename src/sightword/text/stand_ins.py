@@ -85,7 +85,7 @@ class Sentence:
     def restore(self, translation: str) -> str:
         """The translation with exactly one marker for each span, whatever the model wrote."""
         masked, missing = self._mask(UNKNOWN.sub("", translation))
-        for stand_in in self.stand_ins:
+        for stand_in in [each for each in self.stand_ins if each in masked]:
             masked = regex.sub(rf"\s*{_whole(stand_in)}", "", masked)
         if missing:
             end = len(masked.rstrip(".!? "))
