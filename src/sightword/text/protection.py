@@ -105,7 +105,7 @@ class Protector:
         return html.escape(text, quote=False) if self.is_html else text
 
     def _is_readable(self, text: str) -> bool:
-        return all(_is_readable(vocabulary, text) for vocabulary in self.vocabularies)
+        return all(_is_readable(each, text) for each in self.vocabularies)  # type: ignore[arg-type]
 
     def _mask_token(self, match: regex.Match[str]) -> str:
         token = unicodedata.normalize("NFC", match[0])
