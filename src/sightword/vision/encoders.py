@@ -78,8 +78,8 @@ class PictureEncoder:
     def pixels(self, pictures: Sequence[Picture]) -> Tensor:
         """The whole of each picture, resized and not cropped -> [pictures, 3, size, size]"""
         size, resampling = self.spec.size, self.spec.resampling
-        resized = np.stack([open_picture(one, size).resize((size, size), resampling) for one in pictures])
-        colours = torch.from_numpy(resized).to(self.device) / 255
+        resized = [np.asarray(open_picture(one, size).resize((size, size), resampling)) for one in pictures]
+        colours = torch.from_numpy(np.stack(resized)).to(self.device) / 255
         mean, deviation = colours.new_tensor([self.spec.mean, self.spec.deviation])
         return ((colours - mean) / deviation).permute(0, 3, 1, 2)
 
@@ -97,6 +97,9 @@ def load_encoder(
     else:
         is_half = precision == "bf16" or (precision == "int8" and trains_in_bf16(device))
         network.to(device, torch.bfloat16 if is_half else torch.float32)
+    # Once glibc has freed a block this large, it keeps smaller ones for reuse. Until then it hands each
+    # layer's activations back to the system, and faulting them in again takes a quarter of the time.
+    torch.empty(31 << 20, dtype=torch.uint8)
     return PictureEncoder(ENCODERS[name], network, grid, device)
 
 

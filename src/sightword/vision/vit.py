@@ -117,8 +117,8 @@ class VisionTransformer(nn.Module):
         return states.transpose(1, 2).unflatten(2, (-1, self.side if self.class_tokens else 1))
 
     def use_int8(self, limit: int, bf16_is_fast: bool) -> None:
-        """For a CPU. The patch embedding, residuals, norms and SigLIP's head stay in float32."""
-        convert_to_int8(self.blocks, limit)
+        """For a CPU. Residuals and norms stay in float32."""
+        convert_to_int8(self, limit)
         for block in self.blocks.children():
             assert isinstance(block, Block)
             block.attend = _attend_in_bf16 if bf16_is_fast else _attend
