@@ -107,13 +107,14 @@ def _ask_concurrently(client: "_Client", requests: dict[str, Request], journal: 
         return journal.add(key, client.ask(requests[key]))
 
     pool = ThreadPoolExecutor(client.endpoint.concurrency)
-    failures = 0
+    # A short run on a new endpoint has told us enough once all of it has failed.
+    failures, most_failures = 0, min(MOST_FAILURES_IN_A_ROW, len(journal.replies) + len(requests))
     try:
         with progress(f"Asking {client.endpoint.model}", len(requests)) as advance:
             for future in as_completed([pool.submit(ask, key) for key in requests]):
                 reply = future.result()
                 failures = failures + 1 if reply.status == "failed" else 0
-                if failures == min(MOST_FAILURES_IN_A_ROW, len(journal.replies | requests)):
+                if failures == most_failures:
                     raise UserError(f"The endpoint keeps failing: {reply.text} Run the command again to resume.")
                 advance(1)
     finally:
@@ -126,7 +127,7 @@ class _Client:
         try:
             import openai
         except ImportError as error:
-            raise UserError("This needs the LLM client: pip install 'sightword[llm]'") from error
+            raise UserError("This needs the LLM client: in Sightword's checkout, run pip install '.[llm]'") from error
         if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", endpoint.url):
             raise UserError(
                 f"The endpoint must be an address such as http://localhost:8000/v1. A key goes in {KEY_VARIABLE}."

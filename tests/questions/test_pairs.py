@@ -32,7 +32,7 @@ def test_giving_away(question, expected):
         ({"format": 2}, "format version 2"),
         ({"languages": "en-fr"}, "for en-fr"),
         ({"source_answer": 3}, "line 1"),
-        ({"text": "Another corpus."}, "None of the sentences"),
+        ({"text": "Another corpus."}, "no question about any"),
     ],
 )
 def test_a_file_that_does_not_fit_is_refused(tmp_path, change, message):

@@ -133,8 +133,10 @@ def read_pairs(path: Path, examples: Sequence[Example], source: str, target: str
         if line.strip()
     )
     found = [by_line.get((example.text, example.reference)) for example in examples]
-    if by_line and not any(found):
-        raise UserError(f"None of the sentences that {path} asks about is in this corpus.")
+    if not any(found):
+        raise UserError(f"{path} has no question about any sentence of this corpus.")
+    if strays := by_line.keys() - {(example.text, example.reference) for example in examples}:
+        log.info("%s of the pairs in %s are about sentences that this corpus lacks.", f"{len(strays):,}", path)
     return keep_valid(found, examples).pairs
 
 
