@@ -160,3 +160,7 @@ def test_the_demo_pictures_choose_different_words():
     results = translator.translate_batch(["This is a bat."] * 2, pictures)
     assert results[0].text.endswith("ist eine Fledermaus.")
     assert results[1].text.endswith("ist ein Schläger.")
+
+
+def test_a_draft_with_the_wrong_number_does_not_stand(seen):
+    assert decide("Old bat", ANIMAL, "Altes Fledermäuse").choices[0].changed

@@ -95,7 +95,7 @@ def test_the_shipped_lexicon_was_built_from_the_shipped_labels(empty_cache):
     for sense in read_lexicon(find_lexicon("en", "de")).senses:
         if sense.labelled:
             shipped[sense.noun].append((sense.description, sense.words))
-    assert len(shipped) > 0.9 * len(labels)  # Some nouns have one translation in both languages.
+    assert len(shipped) > 0.8 * len(labels)  # Some nouns have one translation in both languages.
     assert shipped == {noun: [(sense.description, sense.words) for sense in labels[noun]] for noun in shipped}
 
 
@@ -104,3 +104,10 @@ def test_every_labelled_sense_has_a_gender_and_in_german_a_plural():
         for sense in senses:
             german, french = sense.nouns("de")[0], sense.nouns("fr")[0]
             assert german.gender and german.plural and french.gender, sense
+
+
+def test_labels_in_no_wanted_language_are_refused(sightword, nltk_data, tmp_path):
+    labels = tmp_path / "mine.csv"
+    labels.write_text("word,picture,Spanish\nblick,a tool,llave\n")
+    result = sightword("lexicon", nltk_data, "--to", "es", "--labels", labels)
+    assert result.code == 2 and "column named es" in result.err

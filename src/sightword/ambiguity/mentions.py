@@ -25,7 +25,7 @@ CONTEXT_WORDS = 12  # on each side of the noun
 class Option:
     """A sense of a noun in a sentence. `cue` is the sentence's own evidence for it, from 0.
 
-    A noun without a determiner, as in "eating cake", is `bare`: its translation may have either number.
+    A noun without a determiner inside a sentence, as in "eating cake", is `bare`: it may have either number.
     """
 
     row: int
@@ -85,7 +85,7 @@ def _mention(
         return None
     context = _context(words, at)
     determiner = next((word for word in reversed(words[max(0, first - 4) : first]) if word.tag != "ADJ"), None)
-    bare = determiner is None or determiner.tag != "DET"
+    bare = determiner is not None and determiner.tag != "DET"
     options = []
     for row, sense in senses.items():
         plural = words[last].plural or sense.noun != words[at].text.lower()

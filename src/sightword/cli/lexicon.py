@@ -20,6 +20,7 @@ def lexicon(
     output: Annotated[
         Path | None, Option("--output", metavar="DIR", help="Default: the cache, where translation finds it.")
     ] = None,
+    encoding: options.Encoding = "utf-8",
     device: options.Device = "auto",
 ) -> None:
     """Build the lexicon of senses among which a picture chooses, from English into other languages."""
@@ -30,7 +31,7 @@ def lexicon(
     from sightword.experiments.lexicon_building import build_lexicon
 
     languages = options.languages_of(targets)
-    built = build_lexicon(nltk_data, languages, labels, device)
+    built = build_lexicon(nltk_data, languages, labels, encoding, device)
     path = lexicon_path(languages, output)
     built.save(path)
     print(f"{path}: {len(built.uses):,} nouns, {len(built.senses):,} senses")

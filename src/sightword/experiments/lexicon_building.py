@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -30,10 +31,15 @@ MOST_CUES = 100
 COMMON_CUE_USES, COMMON_CUE_WEIGHT = (60, 250), 0.4
 
 
-def build_lexicon(nltk_data: Path, languages: Sequence[str], labels: Path | None, device: str) -> Lexicon:
+def build_lexicon(
+    nltk_data: Path, languages: Sequence[str], labels: Path | None, encoding: str, device: str
+) -> Lexicon:
     """A noun's entries in `labels` replace those that ship, and either replace WordNet's."""
     wordnet = WordNet(nltk_data)
-    labelled = read_labels(LABELS, languages) | (read_labels(labels, languages) if labels else {})
+    own = read_labels(labels, languages, encoding) if labels else {}
+    if labels and not any(sense.words for senses in own.values() for sense in senses):
+        raise UserError(f"{labels} has no translations in a column named {' or '.join(languages)}.")
+    labelled = read_labels(LABELS, languages) | own
     groups = dict(labelled)
     for senses in filter(None, wordnet.senses(languages)):
         noun = senses[0].noun
@@ -48,17 +54,17 @@ def build_lexicon(nltk_data: Path, languages: Sequence[str], labels: Path | None
     return Lexicon(senses, _picture_vectors(senses, device), wordnet.compounds(set(groups)), uses)
 
 
-def read_labels(path: Path, languages: Sequence[str]) -> dict[str, list[Sense]]:
+def read_labels(path: Path, languages: Sequence[str], encoding: str = "utf-8") -> dict[str, list[Sense]]:
     """A row is a sense: `word`, `picture`, optional `cues`, and a column of translations for each language."""
     groups = defaultdict(list)
-    for row in read_table(path, ("word", "picture")):
+    for row in read_table(path, ("word", "picture"), encoding):
         noun = row["word"].strip().lower()
         if not noun.isalpha() or not row["picture"].strip():
             raise UserError(f"{row.place} needs one English word and a few words on what its picture shows.")
         words = {
             language: labels
             for language in languages
-            if (labels := [label.strip() for label in row[language].split(",") if label.strip()])
+            if (labels := [normalize("NFKC", label).strip() for label in row[language].split(",") if label.strip()])
         }
         cues = dict.fromkeys(row["cues"].lower().replace(",", " ").split(), 1.0)
         groups[noun].append(Sense(noun, row["picture"].strip(), words, cues, labelled=True))
