@@ -9,6 +9,7 @@ TORCH_FROM ?=
 
 demo: .venv/installed
 	$(BIN)/sightword translate "This is a bat." --image examples/bat-animal.png --to de --explain
+	$(BIN)/sightword translate "This is a bat." --image examples/bat-baseball.png --to de --explain
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2

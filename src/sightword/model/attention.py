@@ -28,7 +28,9 @@ class Attention(nn.Module):
     def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None) -> Tensor:
         if query.requires_grad and query.is_cpu:
             # On short bf16 sentences, the fused kernel's backward pass takes six times as long as this one.
-            mixed = torch.add(bias, query @ key.mT, alpha=self.scale).softmax(-1) @ value
+            # With the keys first, the softmax is vectorised over the batch and not along a few words.
+            scores = torch.add(bias, query @ key.mT, alpha=self.scale).movedim(-1, 0).contiguous()
+            mixed = scores.softmax(0).movedim(0, -1) @ value
         else:
             mixed = functional.scaled_dot_product_attention(query, key, value, bias, scale=self.scale)
         return self.output(mixed.transpose(1, 2).flatten(2))

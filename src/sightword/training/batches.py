@@ -63,7 +63,9 @@ class Epoch(Sequence[Batch]):
             len(lines.questions) == 2 and recipe.loss.beta > 0 and number >= recipe.loss.consistency_start
         )
         self.sizes = self._rounded(np.maximum(*(side.lengths for side in self.translations)), 4)
-        self.groups = _group_by_size(self.sizes, self.batch_tokens, random)
+        # Lines alike on both sides pad less, unless both sides are padded to one size anyway.
+        imbalance = (self.translations.sources.lengths - self.translations.targets.lengths) * (not few_shapes)
+        self.groups = _group_by_size(self.sizes, imbalance, self.batch_tokens, random)
         self.target_tokens = int(self.translations.targets.lengths.sum())
 
     def __len__(self) -> int:
@@ -122,8 +124,10 @@ def _longest(languages: list[Pairs], rows: np.ndarray) -> tuple[int, ...]:
     return tuple(max(1, *(int(pairs[side].lengths[rows].max()) for pairs in languages)) for side in (0, 1))
 
 
-def _group_by_size(sizes: np.ndarray, batch_tokens: int, random: np.random.Generator) -> list[np.ndarray]:
-    order = np.lexsort((random.random(len(sizes)), -sizes))
+def _group_by_size(
+    sizes: np.ndarray, imbalance: np.ndarray, batch_tokens: int, random: np.random.Generator
+) -> list[np.ndarray]:
+    order = np.lexsort((random.random(len(sizes)), imbalance * (-1) ** sizes, -sizes))
     groups, start = [], 0
     while start < len(order):
         groups.append(order[start : start + max(1, batch_tokens // sizes[order[start]])])
