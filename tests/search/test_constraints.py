@@ -54,7 +54,7 @@ def test_a_random_model_meets_any_constraints(groups, beam, seed):
     [
         ("de", "A man holds a bat in his hand.", BAT, "hält einen Schläger in"),
         ("de", "The room has 12 m² of carpet.", Constraints((("m²",),)), "12 m² "),
-        ("de", "A bottle of olive oil.", Constraints((("Škoda-Öl",),)), "Flasche Škoda-Öl."),
+        ("de", "A bottle of Skoda oil.", Constraints((("Škoda-Öl",),)), "Flasche Škoda-Öl."),
         ("fr", "The core of the city.", Constraints((("cœur", "cœurs"),)), "Le cœur de la ville."),
     ],
 )

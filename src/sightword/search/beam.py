@@ -71,10 +71,7 @@ def beam_search(
 
 
 def _margin(network: Transformer, beam: int) -> float:
-    """Chosen on Multi30k's validation set. A small network gains from a wide search and pays little for it.
-
-    At a beam of 4, a large one keeps the hypotheses that are at least half as likely as the best.
-    """
+    """Chosen on Multi30k's validation set. A small network gains from a wide search and pays little for it."""
     return math.log(max(beam, 2)) * (1.3 if network.config.width < LARGE_FROM_WIDTH else 0.5)
 
 

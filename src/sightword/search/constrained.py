@@ -45,8 +45,7 @@ class ConstrainedFrontier(Frontier):
         super().__init__(vocabulary, source, settings)
         self.tracker = Tracker(constraints, vocabulary)
         self.width = max(settings.beam, SMALLEST_BEAM)
-        self.most_rows = self.width * min(2 + len(self.tracker.groups), MOST_BEAMS)
-        self.usual_rows = self.most_rows * 2 // 3
+        self.usual_rows = self.width * min(1 + len(self.tracker.groups), MOST_BEAMS)
         self._natural = (-math.inf, 0)  # the score and the words of the best ending seen, constraints aside
         self._added_words = sum(max(form.spelling.count("▁") for form in group) for group in self.tracker.groups)
         self.longest += sum(min(len(form.tokens) for form in group) for group in self.tracker.groups)
@@ -114,9 +113,9 @@ class ConstrainedFrontier(Frontier):
         levels: dict[tuple[int, bool], list[list[Branch]]] = defaultdict(list)
         for bank in sorted(banks, key=lambda bank: -leaders[bank]):
             floor = max(beaten, max(best for other, best in leaders.items() if other.covers(bank)) - MARGIN)
-            ranked = sorted(banks[bank], reverse=True)[: self.width]
+            ranked = sorted(banks[bank], reverse=True)[: self.width // 2 if bank.written else self.width]
             levels[len(bank.unmet), not bank.written].append([b for b in ranked if b.log_probability > floor])
-        return _in_turn(_in_turn(levels[level]) for level in sorted(levels))[: self.most_rows]
+        return _in_turn(_in_turn(levels[level]) for level in sorted(levels))[: MOST_BEAMS * self.width]
 
     def _score_to_beat(self, branches: list[Branch]) -> float:
         """Scores are not final while a branch may still change the natural length."""
