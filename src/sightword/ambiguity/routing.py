@@ -11,7 +11,7 @@ Route = Literal["auto", "always", "never", "semd"]
 Router = Callable[[str], bool]
 
 # For the shipped table and the geometric mean; docs/routing.md says how it was chosen.
-SHIPPED_THRESHOLD = 1.5
+SHIPPED_THRESHOLD = 1.5171
 
 
 def make_router(
