@@ -65,7 +65,9 @@ def scores(run: Run, folder: Path, data: Path) -> dict[str, Score]:
         if run.target == "cs" and "2017" in split:
             continue
         examples = read_split(data, split, run.source, run.target)
-        translations = system.translate([line.text for line in examples], [line.image for line in examples])
+        # Given pictures, the text-only baseline would get word choice.
+        pictures = None if run.recipe == "transformer" else [line.image for line in examples]
+        translations = system.translate([line.text for line in examples], pictures)
         found[title] = bleu(translations, [line.reference for line in examples])
         if title == "2016":
             rows = [row for row, line in enumerate(examples) if line.image]

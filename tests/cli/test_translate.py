@@ -56,3 +56,11 @@ def test_a_real_model_answers_standard_input_line_by_line(sightword, tmp_path):
         print("A dog runs.", file=process.stdin, flush=True)
         assert process.stdout.readline() == expected
     assert process.returncode == 0
+
+
+def test_word_choice_can_be_switched_off(sightword, tmp_path):
+    (tmp_path / "red.png").write_bytes(picture("red"))
+    options = ["--to", "de", "--model", save_tiny_model(tmp_path / "model"), "--no-word-choice", "--json"]
+    run = sightword("translate", "A bat.", "--image", tmp_path / "red.png", *options)
+    assert not json.loads(run.out)["used_image"]
+    assert "word choice is off" in run.err

@@ -35,6 +35,13 @@ Glossaries = Annotated[
     list[Path] | None,
     Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce; one for each --to."),
 ]
+WordChoice = Annotated[
+    bool | None,
+    Option(
+        "--word-choice/--no-word-choice",
+        help="Let the picture choose among a noun's senses. Default: on, unless the model has fusion.",
+    ),
+]
 Encoding = Annotated[
     str, Option("--encoding", metavar="NAME", help="Encoding of the files read, such as cp1252 or utf-16.")
 ]

@@ -32,6 +32,7 @@ def serve(
     route: options.Route = "auto",
     semd_table: options.SemdTable = None,
     semd_threshold: options.SemdThreshold = None,
+    word_choice: options.WordChoice = None,
     beam: options.Beam = 4,
     device: options.Device = "auto",
 ) -> None:
@@ -52,5 +53,7 @@ def serve(
     named = (language.rpartition(":") for language in options.languages_of(target or []))
     pairs = [(own_source or source, language) for own_source, _, language in named]
     glossaries = read_glossaries(glossary or [], [language for _, language in pairs], encoding)
-    settings = Settings(source, model, text_model, beam, route, semd_table, semd_threshold, glossaries, device)
+    settings = Settings(
+        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, device
+    )
     run_server(settings, pairs, host, port, api_key)

@@ -56,6 +56,7 @@ def translate(
     route: options.Route = "auto",
     semd_table: options.SemdTable = None,
     semd_threshold: options.SemdThreshold = None,
+    word_choice: options.WordChoice = None,
     beam: options.Beam = 4,
     device: options.Device = "auto",
     as_json: options.Json = False,
@@ -78,7 +79,7 @@ def translate(
     targets = options.languages_of(target)
     glossaries = read_glossaries(glossary or [], targets, encoding)
     settings = Settings(
-        source, model, text_model, beam, route, semd_table, semd_threshold, glossaries, own_device(device)
+        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, own_device(device)
     )
     job = Job(
         input_file or Path(),

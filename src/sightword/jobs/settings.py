@@ -23,6 +23,7 @@ class Settings:
     route: str = "auto"
     semd_table: Path | None = None
     semd_threshold: float | None = None
+    word_choice: bool | None = None
     glossaries: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     device: str = field(default="auto", repr=False)
 
@@ -40,6 +41,7 @@ class Settings:
             semd_threshold=self.semd_threshold,
             glossary=self.glossaries.get(target),
             text_model=self.text_model,
+            word_choice=self.word_choice,
         )
 
     def fingerprint(self) -> str:
