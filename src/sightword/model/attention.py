@@ -25,7 +25,7 @@ class Attention(nn.Module):
         parts = projected.unflatten(-1, (-1, self.heads, self.head_width)).unbind(2)
         return tuple(part.transpose(1, 2) for part in parts)
 
-    def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor | None) -> Tensor:
+    def attend(self, query: Tensor, key: Tensor, value: Tensor, bias: Tensor) -> Tensor:
         if query.requires_grad and query.is_cpu:
             # On short bf16 sentences, the fused kernel's backward pass takes six times as long as this one.
             # With the keys first, the softmax is vectorised over the batch and not along a few words.
@@ -61,6 +61,7 @@ class CrossAttention(Attention):
     def forward(self, states: Tensor, memory: Tensor | Remembered, bias: Tensor | None = None) -> Tensor:
         if isinstance(memory, Remembered):
             return self.output(memory.attend(self.query(states), self.scale))
+        assert bias is not None
         (query,) = self.split(self.query(states))
         key, value = self.split(self.key_value(memory))
         return self.attend(query, key, value, bias)

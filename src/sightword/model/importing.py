@@ -19,6 +19,7 @@ from sightword.model.transformer import Transformer, blank_network
 from sightword.text.pretrained_vocabularies import MarianVocabulary, T5Vocabulary, check_t5_pair
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
+SIZES = ("vocabulary_size", "width", "feed_forward", "heads", "encoder_layers", "decoder_layers")
 ACTIVATIONS: dict[str, Any] = {
     "relu": "relu", "gelu": "gelu", "gelu_new": "gelu_tanh", "gated-gelu": "gelu_tanh",
     "swish": "swish", "silu": "swish", "gated-silu": "swish", "gated-relu": "relu",
@@ -48,6 +49,8 @@ def find_checkpoint(name: str, source: str, target: str) -> Checkpoint:
             config, sources, files = _marian_config(settings), _marian_sources, MarianVocabulary.FILES
         else:
             raise UserError(f"{name} is a {settings['model_type']} model. Use a T5 or Marian (OPUS-MT) one.")
+        if not all(isinstance(getattr(config, name), int) for name in SIZES):
+            raise TypeError("its sizes are not whole numbers")
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
         raise UserError(f"{path} is not the configuration of a T5 or Marian model: {error}") from error
     for file in files:

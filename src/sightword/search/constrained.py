@@ -8,11 +8,9 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-import torch
 from torch import Tensor
 
 from sightword.search.constraints import Constraints, Tracker, word_continuations
@@ -82,7 +80,7 @@ class ConstrainedFrontier(Frontier):
         unmet = self.tracker.unmet(text, ended=False) or []
         tokens = list({token for token, _ in self.tracker.next_tokens(branch.tokens, text, unmet)})
         if self.tracker.ends_with_form(text):
-            closing = scores + _continuation_bias(self.tracker.vocabulary, scores.device)
+            closing = scores.masked_fill(word_continuations(self.tracker.vocabulary).to(scores.device), -math.inf)
             tokens += closing.topk(2).indices.tolist()
         return dict(zip(tokens, scores[tokens].tolist(), strict=True))
 
@@ -136,8 +134,3 @@ class ConstrainedFrontier(Frontier):
 
 def _in_turn(queues: Iterable[list[Branch]]) -> list[Branch]:
     return [branch for tier in zip_longest(*queues) for branch in tier if branch]
-
-
-@lru_cache(maxsize=4)
-def _continuation_bias(vocabulary: Vocabulary, device: torch.device) -> Tensor:
-    return torch.where(torch.tensor(word_continuations(vocabulary), device=device), -torch.inf, 0.0)

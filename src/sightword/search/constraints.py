@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import regex
+import torch
+from torch import Tensor
 
 from sightword.text.pretrained_vocabularies import PretrainedVocabulary
 from sightword.text.subwords import Vocabulary
@@ -124,10 +126,15 @@ def spelling_of(vocabulary: Vocabulary, token: int) -> str:
     return piece[1:-1] if piece.startswith("<0x") else piece  # A byte is part of a word.
 
 
-@lru_cache(maxsize=4)
-def word_continuations(vocabulary: Vocabulary) -> list[bool]:
-    """For each token, whether it would lengthen the word before it."""
-    return [bool(_IS_LETTER(spelling_of(vocabulary, token))) for token in range(vocabulary.size)]
+_CONTINUATIONS: WeakKeyDictionary[Vocabulary, Tensor] = WeakKeyDictionary()
+
+
+def word_continuations(vocabulary: Vocabulary) -> Tensor:
+    """[size]: whether each token would lengthen the word before it."""
+    if vocabulary not in _CONTINUATIONS:
+        spellings = (spelling_of(vocabulary, token) for token in range(vocabulary.size))
+        _CONTINUATIONS[vocabulary] = torch.tensor([bool(_IS_LETTER(spelling)) for spelling in spellings])
+    return _CONTINUATIONS[vocabulary]
 
 
 def _whole_word(spelling: str) -> str:

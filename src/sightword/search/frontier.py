@@ -46,7 +46,7 @@ class Frontier:
         self.end = vocabulary.end
         self.branches = [Branch(0.0, (), 0)]
         self.finished: list[Hypothesis] = []
-        self.usual_rows = min(settings.beam, 2) if settings.prune else settings.beam
+        self.usual_rows = (settings.beam + 1) // 2 if settings.prune else settings.beam
         self.longest = 2 * len(source) + 16
         self.shortest = max(1, len(source) // 4 - 1) if settings.beam > 1 else 0
         self._source = source

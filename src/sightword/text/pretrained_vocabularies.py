@@ -77,7 +77,7 @@ class PretrainedVocabulary:
 class T5Vocabulary(PretrainedVocabulary):
     """T5 learnt to write its unknown token where Ä, Ö or œ belongs, so that token is not banned."""
 
-    FILES = ("spiece.model",)
+    FILES: tuple[str, ...] = ("spiece.model",)
     pad, end, unknown = range(3)
 
     def __init__(self, folder: Path, size: int, source: str, target: str) -> None:
