@@ -1,10 +1,8 @@
 """Running the decoder one token at a time, for any number of hypotheses of each sentence."""
 
-import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.model.config import ModelConfig
 from sightword.model.remembered import Lookup, Remembered
 from sightword.model.transformer import Transformer
 
@@ -13,14 +11,21 @@ PAST_SLOTS = 4
 
 
 class Decoding:
-    """Starts with one row for each sentence of `memory` [sentences, length, width]."""
+    """Starts with one row for each sentence of `memory` [sentences, length, width].
 
-    def __init__(self, network: Transformer, memory: Tensor, padding: Tensor) -> None:
+    `room` is that of a decoding which has ended. Using it again spares the page faults of new memory.
+    """
+
+    def __init__(self, network: Transformer, memory: Tensor, padding: Tensor, room: Tensor | None) -> None:
         self.network = network
         sentences, length, _ = memory.shape
         self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
         self.layers = []
-        room = _allocate(network.config, sentences * length * (1 + PAST_SLOTS), memory.device)
+        if room is None or room.shape[1] < sentences * length * PAST_SLOTS:
+            # One block, which returns to the system when it is freed.
+            config, count = network.config, sentences * length * (1 + PAST_SLOTS)
+            room = torch.empty(config.decoder_layers, count, 2 * config.attention_width, device=memory.device)
+        self.room = room
         for layer, slots in zip(network.decoder.layers, room, strict=True):
             source = Remembered(slots[: sentences * length], self.source_lookup)
             source.append(layer.get_submodule("cross_attention.block.key_value")(memory).flatten(0, 1))
@@ -48,9 +53,3 @@ class Decoding:
     def _position_bias(self, position: int) -> Tensor:
         relative = self.network.decoder.positions
         return self.source_bias.new_zeros(()) if relative is None else relative(position + 1, position)[:, :, 0]
-
-
-def _allocate(config: ModelConfig, slots: int, device: torch.device) -> Tensor:
-    """One block, which returns to the system when freed. NumPy asks for huge pages, which spares many faults."""
-    shape = (config.decoder_layers, slots, 2 * config.attention_width)
-    return torch.from_numpy(np.empty(shape, np.float32)) if device.type == "cpu" else torch.empty(shape, device=device)

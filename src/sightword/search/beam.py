@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from threading import get_ident
 
 import torch
 from torch import Tensor
@@ -50,13 +51,16 @@ def beam_search(
         else Frontier(model.vocabulary, source, settings)
         for source, wanted in zip(sources, constraints or [None] * len(sources), strict=True)
     ]
+    rooms: dict[int, Tensor] = {}  # by worker
 
     @torch.inference_mode()
     def search(batch: list[int]) -> None:
         batch.sort(key=lambda row: len(sources[row]))
         pictures = [features[row] if features else None for row in batch]
         memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
-        _search(model, Decoding(model.network, memory, padding), [frontiers[row] for row in batch], settings)
+        decoding = Decoding(model.network, memory, padding, rooms.pop(get_ident(), None))
+        _search(model, decoding, [frontiers[row] for row in batch], settings)
+        rooms[get_ident()] = decoding.room
 
     device = device_of(model.network)
     workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
