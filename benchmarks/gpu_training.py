@@ -15,11 +15,11 @@ from torch.nn.attention import sdpa_kernel
 
 from benchmarks.harness import print_table
 from sightword.model.attention import ATTENTION
+from sightword.processes import Processes
 from sightword.training.batches import Batch, Epoch
 from sightword.training.corpus import Corpus
 from sightword.training.graphs import on_device
 from sightword.training.preparation import Setup, set_up
-from sightword.training.processes import Processes
 from sightword.training.recipe import load_recipe
 from sightword.training.run_folder import RunFolder
 from sightword.training.stepper import Stepper

@@ -5,11 +5,11 @@ import pytest
 import torch
 from torch.nn import functional
 
+from sightword.processes import Processes
 from sightword.training.batches import Epoch
 from sightword.training.corpus import Corpus
 from sightword.training.objective import PARTS
 from sightword.training.preparation import set_up
-from sightword.training.processes import Processes
 from sightword.training.recipe import load_recipe
 from sightword.training.run_folder import RunFolder
 

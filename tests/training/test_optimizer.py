@@ -4,8 +4,8 @@ import pytest
 import torch
 from torch import nn
 
+from sightword.processes import Processes
 from sightword.training.optimizer import Optimizer, flat_weights, learning_rate
-from sightword.training.processes import Processes
 from sightword.training.recipe import load_recipe
 
 

@@ -40,7 +40,9 @@ def test_a_wrong_setting_is_named(override, message):
         load_recipe("consqa", [override])
 
 
-@pytest.mark.parametrize(("text", "message"), [("[model", "not valid TOML"), ('extends = "mine.toml"', "itself")])
+@pytest.mark.parametrize(
+    ("text", "message"), [("", "empty"), ("[model", "not valid TOML"), ('extends = "mine.toml"', "itself")]
+)
 def test_a_broken_file_is_named(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(UserError, match=message):

@@ -30,9 +30,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (translate, serve, models, train, features, questions):
-    app.command()(command)
-for command in (evaluate, score, contrastive, probe, ask_llm, report, lexicon):
+for command in (
+    translate,
+    serve,
+    models,
+    train,
+    features,
+    questions,
+    evaluate,
+    score,
+    contrastive,
+    probe,
+    ask_llm,
+    report,
+    lexicon,
+):
     app.command()(command)
 app.add_typer(semd.app, name="semd")
 

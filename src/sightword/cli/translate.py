@@ -67,7 +67,7 @@ def translate(
     from sightword.jobs.file_job import translate_file
     from sightword.jobs.records import Job
     from sightword.jobs.settings import Settings, read_glossaries
-    from sightword.jobs.sharing import own_device
+    from sightword.processes import Processes
 
     if (text is None) == (input_file is None):
         raise UserError("Give either a text in quotes or --input FILE (--input - reads standard input).")
@@ -78,8 +78,9 @@ def translate(
     refuse_overwriting(output, [*(glossary or []), semd_table])
     targets = options.languages_of(target)
     glossaries = read_glossaries(glossary or [], targets, encoding)
+    device = Processes.current().own_device(device)
     settings = Settings(
-        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, own_device(device)
+        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, device
     )
     job = Job(
         input_file or Path(),

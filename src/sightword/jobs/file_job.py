@@ -16,14 +16,16 @@ from sightword.jobs.explaining import explain
 from sightword.jobs.journal import Journal
 from sightword.jobs.records import Job, Outcome, Record
 from sightword.jobs.settings import Settings
-from sightword.jobs.sharing import Translate, help_first_process, is_helper, process_count, shared
+from sightword.jobs.sharing import Translate, help_first_process, shared
 from sightword.jobs.translating import SKIP_ADVICE, translate_records
+from sightword.processes import Processes
 from sightword.progress import log, progress
 from sightword.text.limits import check_text
 
 
 def translate_file(job: Job, settings: Settings) -> None:
-    if is_helper():
+    processes = Processes.current()
+    if not processes.leads:
         help_first_process(_load(job, settings))
         return
     refuse_overwriting(job.output, [job.input, job.picture_list])
@@ -32,7 +34,7 @@ def translate_file(job: Job, settings: Settings) -> None:
     document = open_document(job)
     if document.remark:
         log.info(document.remark)
-    chunks = (pipe_chunks if is_pipe else file_chunks)(document.records, process_count())
+    chunks = (pipe_chunks if is_pipe else file_chunks)(document.records, processes.count)
     fingerprint = f"{settings.fingerprint()} {job.targets} {job.html}"
     encoder = codecs.getincrementalencoder(document.encoding)("backslashreplace")
     skipped = 0

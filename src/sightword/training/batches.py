@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.training.processes import Processes
+from sightword.processes import Processes
 from sightword.training.recipe import Recipe
 from sightword.training.sequences import Sequences, SubwordSplitter
 
@@ -99,10 +99,8 @@ class Epoch(Sequence[Batch]):
 
     def _my_share(self, rows: np.ndarray, multiple: int) -> tuple[np.ndarray, np.ndarray]:
         """This process's rows, filled up with repeats, and which of them count."""
-        processes = self.processes
-        places = np.arange(
-            processes.rank, round_up(self._rounded(len(rows), multiple), processes.count), processes.count
-        )
+        rank, count = self.processes.rank, self.processes.count
+        places = np.arange(rank, int(round_up(self._rounded(len(rows), multiple), count)), count)
         return rows[places % len(rows)], places < len(rows)
 
     def _arrays(

@@ -74,7 +74,7 @@ def tokenise(
         raise UserError(f"Every training line is longer than data.longest ({recipe.data.longest} subwords).")
     if left_out := len(lines) - len(kept):
         log.info("Left out %s lines: empty, longer than data.longest, or beyond the model's spelling.", f"{left_out:,}")
-    kept_questions = [questions[line] if line < len(questions) else None for line in kept]
+    kept_questions = [questions[line] if line < len(questions) else None for line in kept.tolist()]
     return TrainingSet(
         translations=Pairs(sources.take(kept), targets.take(kept)),
         questions=_tokenised_questions(kept_questions, vocabulary, recipe) if any(kept_questions) else [],
@@ -88,7 +88,7 @@ def tokenise(
 def _tokenised_questions(pairs: Sequence[QuestionPair | None], vocabulary: Vocabulary, recipe: Recipe) -> list[Pairs]:
     languages = []
     for side in ("source", "target") if recipe.loss.questions == "both" else (recipe.loss.questions,):
-        asked = [(getattr(pair, f"{side}_question", None), getattr(pair, f"{side}_answer", None)) for pair in pairs]
+        asked = [(getattr(pair, f"{side}_question", ""), getattr(pair, f"{side}_answer", "")) for pair in pairs]
         if not any(answer for _, answer in asked):
             raise UserError("These questions are in the source language only: set loss.questions=source.")
         questions = [vocabulary.encode_source(question) if answer else [vocabulary.end] for question, answer in asked]

@@ -13,6 +13,7 @@ from torch import Tensor
 from sightword.errors import UserError
 from sightword.metrics.scores import bleu
 from sightword.model.saving import Adapter, save_model
+from sightword.processes import Processes
 from sightword.progress import log, progress
 from sightword.search.beam import beam_search
 from sightword.training.batches import Epoch
@@ -21,7 +22,6 @@ from sightword.training.optimizer import learning_rate, set_flat_weights
 from sightword.training.pictures import find_pictures
 from sightword.training.preparation import Setup, set_up
 from sightword.training.probing import save_answer_decoder
-from sightword.training.processes import Processes, join_processes
 from sightword.training.recipe import Recipe
 from sightword.training.run_folder import Position, RunDescription, RunFolder, read_tensors, write_tensors
 from sightword.training.stepper import Stepper
@@ -34,7 +34,12 @@ def train(recipe: Recipe, corpus: Corpus, out: Path, device: torch.device, max_s
     """Train into `out`, or go on with the run there. `max_steps` pauses the run and saves its model so far."""
     run = RunFolder(out)
     description = RunDescription(corpus.source, corpus.target, corpus.fingerprint(), recipe)
-    with join_processes(device) as processes, run.claimed(description) if processes.leads else nullcontext():
+    processes = Processes.current()
+    device = torch.device(processes.own_device(str(device)))
+    if device.type == "cuda" and device.index is not None:
+        torch.cuda.set_device(device)  # Graphs and NCCL work on the current GPU.
+    backend = "nccl" if device.type == "cuda" else "gloo"
+    with processes.joined(backend), run.claimed(description) if processes.leads else nullcontext():
         position, state = processes.from_leader(run.resume)
         if position.finished:
             log.info("%s has finished training already.", out)

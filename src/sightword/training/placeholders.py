@@ -34,8 +34,8 @@ def _marked(
     source: list[str], target: list[str], aligner: Aligner, placeholders: Sequence[str], chance: random.Random
 ) -> Example:
     links = aligner.align(source[1::2], target[1::2])
-    places = (2 * np.argwhere(np.minimum(*links) > SURE_LINK) + 1).tolist()
-    places = [(here, there) for here, there in places if len(source[here]) > 3 or source[here].isdigit()]
+    linked = (2 * np.argwhere(np.minimum(*links) > SURE_LINK) + 1).tolist()
+    places = [(here, there) for here, there in linked if len(source[here]) > 3 or source[here].isdigit()]
     chance.shuffle(places)
     for placeholder in chance.sample(placeholders, chance.choice([1, 1, 2, 2, 3, 4])):
         if places and chance.random() < 0.85:

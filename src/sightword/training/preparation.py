@@ -9,6 +9,7 @@ from torch import Tensor
 
 from sightword.model.loading import load_model
 from sightword.model.saving import Model
+from sightword.processes import Processes
 from sightword.progress import log
 from sightword.questions.offline import make_pairs
 from sightword.questions.pairs import QuestionPair, read_pairs, write_pairs
@@ -17,7 +18,6 @@ from sightword.training.batches import TrainingSet
 from sightword.training.corpus import Corpus, tokenise
 from sightword.training.objective import FeatureLookup, Objective
 from sightword.training.pictures import LinePictures, find_pictures
-from sightword.training.processes import Processes
 from sightword.training.recipe import Recipe
 from sightword.training.run_folder import RunFolder
 from sightword.training.starting import make_objective, new_model
@@ -45,12 +45,12 @@ def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device,
         model = new_model(recipe.model, vocabulary, corpus.source, corpus.target)
     pictures = find_pictures(corpus.train, recipe.picture, device)
     rows = pictures.rows if pictures else np.full(len(corpus.train), -1)
-    if recipe.picture.fusion != "none":
+    if recipe.picture.fusion != "none" and processes.leads:
         log.info("%s of %s training lines have a picture.", f"{np.count_nonzero(rows >= 0):,}", f"{len(rows):,}")
         if pictures is None:
             log.warning("With no pictures to learn from, the model will be text-only.")
     questions = processes.from_leader(lambda: _questions(recipe, corpus, (rows >= 0).tolist(), run, device))
-    if recipe.loss.questions != "none":
+    if recipe.loss.questions != "none" and processes.leads:
         log.info("%s have a question.", f"{sum(map(bool, questions)):,}")
     lines = tokenise(corpus, questions, rows, model.vocabulary, recipe)
     torch.manual_seed(recipe.training.seed + 1)  # loading an encoder or translator may have drawn numbers

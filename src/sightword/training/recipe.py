@@ -102,7 +102,9 @@ class Recipe:
 
 
 _SECTIONS: dict[str, Any] = {section.name: section.type for section in fields(Recipe)}
-_KINDS = {f"{name}.{field.name}": field.type for name, section in _SECTIONS.items() for field in fields(section)}
+_KINDS: dict[str, Any] = {
+    f"{name}.{field.name}": field.type for name, section in _SECTIONS.items() for field in fields(section)
+}
 
 
 def built_in_recipes() -> list[str]:
@@ -144,6 +146,8 @@ def _read(name: str, folder: Path, extended_by: tuple[Path, ...]) -> Settings:
         document = tomllib.loads("\n".join(read_lines(path)))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}") from error
+    if not document:
+        raise UserError(f"{path} is empty: it sets nothing and extends no recipe.")
     parent = document.pop("extends", None)
     settings = _read(str(parent), path.parent, (*extended_by, path)) if parent else {}
     for section, values in document.items():

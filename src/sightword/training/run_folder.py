@@ -89,7 +89,8 @@ class RunFolder:
 
     def resume(self) -> tuple[Position, dict[str, Tensor]]:
         """The last checkpoint, if any. What was logged after it will be logged again, so it is cut off."""
-        position, state = Position(), {}
+        position = Position()
+        state: dict[str, Tensor] = {}
         if self.latest.exists():
             state, metadata = read_tensors(self.latest)
             position = Position(**json.loads(metadata["position"]))

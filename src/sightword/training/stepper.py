@@ -9,11 +9,11 @@ from torch.nn.attention import sdpa_kernel
 
 from sightword.model.attention import ATTENTION
 from sightword.precision.choice import trains_in_bf16
+from sightword.processes import Processes
 from sightword.training.batches import Batch
 from sightword.training.graphs import GraphedStep, on_device
 from sightword.training.objective import PARTS, FeatureLookup, Objective
 from sightword.training.optimizer import Optimizer, flat_weights
-from sightword.training.processes import Processes
 from sightword.training.recipe import TrainingSettings
 
 
