@@ -14,7 +14,7 @@ BEAM = 4
 LIBRARIES = [TORCH, "transformers==5.27.1", "sentencepiece"]
 # transformers would take a quarter of an hour over all the captions, so it is given every tenth.
 TRANSFORMERS_STRIDE = 10
-CTRANSLATE2_BATCHES = (64, 128)
+CTRANSLATE2_BATCHES = (16, 32, 64)
 SINGLE_CAPTIONS = 30
 
 

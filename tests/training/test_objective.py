@@ -116,3 +116,20 @@ def test_the_shares_of_three_processes_add_up(prepare):
     setup = prepare()
     shares = [parts_of(setup, processes=Processes(rank, 3)) for rank in range(3)]
     assert {part: sum(share[part] for share in shares) for part in PARTS} == pytest.approx(parts_of(setup), rel=1e-4)
+
+
+def test_an_epoch_swaps_its_share_of_pictures_and_leaves_the_corpus_alone(prepare):
+    setup = prepare("swapped=0.5")
+    own = setup.lines.pictures.copy()
+    shown = Epoch(setup.lines, setup.recipe, 0, Processes(), few_shapes=False).pictures
+    assert 0.4 < np.mean((shown != own)[own >= 0]) < 0.6
+    assert np.array_equal(shown < 0, own < 0)
+    assert np.array_equal(setup.lines.pictures, own)
+
+
+def test_extra_lines_are_drawn_anew_and_left_out_of_the_last_epochs(prepare, toy):
+    extra = (f"extra={toy.folder / 'test.csv'}", "extra_per_line=0.25", "placeholders=0")
+    setup = prepare(*extra, "epochs=3", "epochs_without_extra=1")
+    first, second, last = (set(Epoch(setup.lines, setup.recipe, n, Processes(), False).chosen) for n in range(3))
+    assert (len(first), len(second), last) == (300, 300, set(range(240)))
+    assert first != second and last < first

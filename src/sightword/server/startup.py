@@ -4,6 +4,7 @@ import os
 import socket
 from collections.abc import Sequence
 from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 
 import uvicorn
 from huggingface_hub import constants as hub
@@ -20,10 +21,10 @@ DEFAULT_TARGETS = ("de", "fr", "ro")
 def run_server(settings: Settings, pairs: Sequence[tuple[str, str]], host: str, port: int, api_key: str | None) -> None:
     # A port that is taken should show before the models load, not after.
     with _bind(host, port) as listener:
-        translators = [replace(settings, source=source).load(target) for source, target in pairs]
-        translators = translators or _default_translators(settings)
-        for translator in translators:
-            translator.prepare()
+        # A thread that has computed keeps its OpenMP team. With more teams than cores, each sleeps between
+        # operations, which costs the batcher 40% of its speed. So loading gets a thread that ends.
+        with ThreadPool(1) as loader:
+            translators = loader.apply(_load, (settings, pairs))
         # From here on nothing is downloaded, whatever a request asks for.
         os.environ["HF_HUB_OFFLINE"] = "1"
         hub.HF_HUB_OFFLINE = True
@@ -33,6 +34,14 @@ def run_server(settings: Settings, pairs: Sequence[tuple[str, str]], host: str, 
         served = ", ".join(f"{translator.source}-{translator.target}" for translator in translators)
         log.info("Serving %s at http://%s:%d", served, f"[{host}]" if ":" in host else host, listener.getsockname()[1])
         uvicorn.Server(config).run([listener])
+
+
+def _load(settings: Settings, pairs: Sequence[tuple[str, str]]) -> list[Translator]:
+    translators = [replace(settings, source=source).load(target) for source, target in pairs]
+    translators = translators or _default_translators(settings)
+    for translator in translators:
+        translator.prepare()
+    return translators
 
 
 def _bind(host: str, port: int) -> socket.socket:

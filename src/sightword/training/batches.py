@@ -66,7 +66,7 @@ class Epoch(Sequence[Batch]):
         # Lines alike on both sides pad less, unless both sides are padded to one size anyway.
         imbalance = (self.translations.sources.lengths - self.translations.targets.lengths) * (not few_shapes)
         self.groups = _group_by_size(self.sizes, imbalance, self.batch_tokens, random)
-        self.target_tokens = int(self.translations.targets.lengths.sum())
+        self.pictures = _swap_some(lines.pictures[self.chosen], recipe.picture.swapped, random)
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -77,7 +77,7 @@ class Epoch(Sequence[Batch]):
         mine, live = self._my_share(rows, max(1, self.batch_tokens // size))
         lengths = (size, size) if self.few_shapes else _longest([self.translations], mine)
         arrays = self._arrays(self.translations, rows, mine, live, lengths)
-        translation = Task(*map(torch.from_numpy, (*arrays, self.lines.pictures[self.chosen[mine]])))
+        translation = Task(*map(torch.from_numpy, (*arrays, self.pictures[mine])))
         return Batch(translation, *self._questions(self.chosen[rows]))
 
     def _questions(self, lines: np.ndarray) -> tuple[Task | None, Tensor | None]:
@@ -116,6 +116,12 @@ class Epoch(Sequence[Batch]):
 
 def round_up(sizes: np.ndarray | int, multiple: int) -> np.ndarray:
     return -(-np.asarray(sizes) // multiple) * multiple
+
+
+def _swap_some(pictures: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+    swapped = (pictures >= 0) & (random.random(len(pictures)) < share)
+    pictures[swapped] = random.permutation(pictures[swapped])
+    return pictures
 
 
 def _longest(languages: list[Pairs], rows: np.ndarray) -> tuple[int, ...]:

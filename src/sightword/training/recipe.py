@@ -42,6 +42,7 @@ class PictureSettings:
     fusion: Literal["none", "consqa", "gated", "selective"]
     encoder: Literal["mae", "vit", "resnet50", "siglip2"]
     grid: Annotated[int, 2, 15]
+    swapped: Share
     features: str
     feature_names: str
 
