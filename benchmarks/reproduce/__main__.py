@@ -3,13 +3,17 @@
 import argparse
 import json
 import logging
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.reproduce.runs import RUNS, TABLES, Run
 from benchmarks.reproduce.synthetic import as_sentence, descriptions, rarest_first, translated
 from sightword.data.corpora import read_split
 from sightword.data.table_output import write_table
+from sightword.experiments.probes import SWAP_PERCENTAGES, swap_curve, swap_pictures
 from sightword.experiments.systems import System
 from sightword.metrics.scores import Score, evaluate
 from sightword.metrics.significance import p_value
@@ -24,6 +28,7 @@ from sightword.training.recipe import load_recipe
 SPLITS = {"val": "val", "2016": "test_2016_flickr", "2017": "test_2017_flickr", "MSCOCO": "test_2017_mscoco"}
 RARE_LINES = 30_000
 BEAM = 5
+SWAPPED = ("mmt-vqa", "no-consistency", "full")
 
 
 def trained(name: str, data: Path, out: Path) -> Path:
@@ -54,13 +59,13 @@ def extra_pairs(run: Run, data: Path, out: Path) -> list[list[str]]:
     return [list(map(as_sentence, pair)) for pair in pairs]
 
 
+def bleu(translations: Sequence[str], references: Sequence[str], language: str) -> Score:
+    return evaluate(translations, [references], language, "multi30k", ["bleu"])["bleu"]
+
+
 def scores(run: Run, folder: Path, data: Path) -> dict[str, Score]:
     """BLEU on each set with the photos that there are, and on test 2016's lines with photos, with and without."""
     system, found = System(str(folder), run.source, run.target, beam=BEAM), {}
-
-    def bleu(translations: list[str], references: list[str]) -> Score:
-        return evaluate(translations, [references], run.target, "multi30k", ["bleu"])["bleu"]
-
     for title, split in SPLITS.items():
         if run.target == "cs" and "2017" in split:
             continue
@@ -68,13 +73,25 @@ def scores(run: Run, folder: Path, data: Path) -> dict[str, Score]:
         # Given pictures, the text-only baseline would get word choice.
         pictures = None if run.recipe == "transformer" else [line.image for line in examples]
         translations = system.translate([line.text for line in examples], pictures)
-        found[title] = bleu(translations, [line.reference for line in examples])
+        found[title] = bleu(translations, [line.reference for line in examples], run.target)
         if title == "2016":
             rows = [row for row, line in enumerate(examples) if line.image]
             references = [examples[row].reference for row in rows]
-            found["photo"] = bleu([translations[row] for row in rows], references)
-            found["no photo"] = bleu(system.translate([examples[row].text for row in rows]), references)
+            found["photo"] = bleu([translations[row] for row in rows], references, run.target)
+            found["no photo"] = bleu(system.translate([examples[row].text for row in rows]), references, run.target)
     return found
+
+
+def swap_row(name: str, data: Path, out: Path) -> dict[str, object]:
+    """Figure 4: BLEU as more of test 2016's photos are swapped for others."""
+    system, random = System(str(trained(name, data, out)), "en", "de", beam=BEAM), np.random.default_rng(0)
+    lines = [line for line in read_split(data, "test", "en", "de") if line.image]
+    texts, references, own = zip(*((line.text, line.reference, line.image) for line in lines), strict=True)
+    right, wrong = (
+        bleu(system.translate(texts, shown), references, "de") for shown in (own, swap_pictures(own, random))
+    )
+    curve = zip(SWAP_PERCENTAGES, swap_curve(right, wrong, random), strict=True)
+    return {"run": name, **{f"{share}%": score for share, score in curve}, "p": p_value(wrong, right)}
 
 
 def main() -> None:
@@ -98,6 +115,8 @@ def main() -> None:
             row["seconds"] = json.loads((folder / "metrics.jsonl").read_text("utf-8").splitlines()[-1])["seconds"]
             rows.append(row)
         print_table(title, rows)
+        if title == "ablations":
+            print_table("swapped photos", [swap_row(name, options.data, options.out) for name in SWAPPED])
 
 
 if __name__ == "__main__":
