@@ -48,7 +48,6 @@ TABLES: dict[str, dict[str, Run]] = {
             "consqa-en-de", teacher="consqa-de", rare_word_teacher="captions-en-de", back_translator="de-en"
         ),
         "consqa-en-fr": shipped("consqa-en-fr", teacher="consqa-fr", rare_word_teacher="captions-en-fr"),
-        "consqa-en-cs": shipped("consqa-en-cs", teacher="consqa-cs"),
     },
     "ablations": {
         **{name: Run("consqa", "de", SMALL + settings) for name, settings in ABLATIONS.items()},
