@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,8 @@ def test_a_shipped_model_translates_and_keeps_unseen_characters(target, words):
 def test_the_german_model_takes_a_picture(sightword):
     options = ["--to", "de", "--model", "consqa-en-de", "--image", EXAMPLES / "bat-baseball.png", "--json"]
     result = json.loads(sightword("translate", "A ball lies on the grass.", *options).out)
-    assert result["used_image"] and "Gras" in result["translation"]
+    assert result["used_image"]
+    assert re.fullmatch(r"Ein Ball liegt (auf dem|im) (Gras|Rasen)\.", result["translation"])
 
 
 @pytest.mark.pretrained
