@@ -14,6 +14,7 @@ from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.fusion import make_fusion
 from sightword.model.lora import add_lora, merge_lora
 from sightword.model.transformer import Transformer, blank_network
+from sightword.precision.int8 import quantise_weight
 from sightword.storage import check_format, replacing
 from sightword.text.subwords import Vocabulary
 
@@ -55,8 +56,8 @@ def save_model(model: Model, folder: Path, adapter: Adapter | None = None, int8:
     for name, tensor in _stored(model.network, adapter).items():
         tensor = tensor.float().cpu().contiguous()
         if int8 and tensor.dim() == 2:
-            scale = tensor.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-            tensors |= {name: (tensor / scale).round().to(torch.int8), name + _SCALE: scale}
+            values, scale = quantise_weight(tensor)
+            tensors |= {name: values, name + _SCALE: scale[:, None]}
         else:
             tensors[name] = tensor.clone()  # safetensors refuses views of one buffer
     with replacing(folder / WEIGHTS) as scratch:

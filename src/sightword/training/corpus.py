@@ -65,10 +65,11 @@ def tokenise(
     own = corpus.train + placeholder_lines(corpus.train, vocabulary.placeholders, recipe.data.placeholders)
     lines = own + corpus.extra
     sources = Sequences.of([vocabulary.encode_source(line.text) for line in lines])
-    targets = Sequences.of([vocabulary.encode_target(line.reference) for line in lines])
+    encoded = [vocabulary.encode_target(line.reference) for line in lines]
+    targets = Sequences.of(encoded)
     fits = np.maximum(sources.lengths, targets.lengths) <= recipe.data.longest
     if recipe.model.start_from:
-        fits &= _spellable([line.reference for line in lines], vocabulary, recipe.model.start_from)
+        fits &= _spellable([line.reference for line in lines], encoded, vocabulary, recipe.model.start_from)
     kept = np.flatnonzero(fits & np.array([_translated(line) for line in lines]))
     if not np.any(kept < len(corpus.train)):
         raise UserError(f"Every training line is longer than data.longest ({recipe.data.longest} subwords).")
@@ -97,13 +98,14 @@ def _tokenised_questions(pairs: Sequence[QuestionPair | None], vocabulary: Vocab
     return languages
 
 
-def _spellable(references: list[str], vocabulary: Vocabulary, model: str) -> np.ndarray:
+def _spellable(references: list[str], encoded: list[list[int]], vocabulary: Vocabulary, model: str) -> np.ndarray:
     """A pretrained vocabulary lacks some letters, and a target that has them would teach the unknown token."""
 
     def letters(text: str) -> list[str]:
         return unicodedata.normalize("NFKC", text).split()
 
-    spelled = np.array([letters(vocabulary.decode(vocabulary.encode_target(t)[:-1])) == letters(t) for t in references])
+    written = (vocabulary.decode(tokens[:-1]) for tokens in encoded)
+    spelled = np.array([letters(ours) == letters(theirs) for ours, theirs in zip(written, references, strict=True)])
     if spelled.mean() < 0.5:
         example = references[int(spelled.argmin())]
         raise UserError(f"{model} cannot spell most of the references, such as {example!r}. Start from another model.")
