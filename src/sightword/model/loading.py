@@ -10,8 +10,9 @@ import torch
 from sightword.errors import UserError
 from sightword.model.config import LARGE_FROM_WIDTH, ModelConfig
 from sightword.model.importing import find_checkpoint, import_network
+from sightword.model.lora import add_lora, merge_lora
 from sightword.model.quantising import cached_int8, to_int8
-from sightword.model.saving import HEADER, WEIGHTS, Model, read_header, read_network
+from sightword.model.saving import HEADER, WEIGHTS, Adapter, Model, read_header, read_network
 from sightword.model.shipped import SHIPPED
 from sightword.model.transformer import Transformer
 from sightword.precision.choice import choose_precision, int8_weight_limit
@@ -64,6 +65,19 @@ def load_model(
     return Model(network, stored.vocabulary, source, target, str(name or default_model(source, target)))
 
 
+def load_to_adapt(name: str, source: str, target: str, rank: int) -> tuple[Model, Adapter]:
+    """The fp32 model with adapters of `rank`: its own if it is such an adapter, else new ones."""
+    folder = _own_folder(name)
+    adapter = read_header(folder).adapter if folder else None
+    if folder and adapter and adapter.rank == rank:
+        vocabulary = _find_own(folder, name, source, target).vocabulary
+        network = read_network(folder, _find(adapter.base, source, target).read())
+        return Model(network, vocabulary, source, target, name), adapter
+    model = load_model(name, source, target, precision="fp32")
+    add_lora(model.network, rank)
+    return model, Adapter(str(Path(name).resolve()) if Path(name).is_dir() else name, rank)
+
+
 def default_model(source: str, target: str) -> str:
     if source == "en" and target in T5_LANGUAGES:
         return T5
@@ -87,10 +101,13 @@ def _find_default(source: str, target: str) -> _Stored:
         ) from error
 
 
+def _own_folder(name: str) -> Path | None:
+    return next((folder for folder in (Path(name), SHIPPED / name) if (folder / HEADER).exists()), None)
+
+
 def _find(name: str, source: str, target: str) -> _Stored:
-    for folder in (Path(name), SHIPPED / name):
-        if (folder / HEADER).exists():
-            return _find_own(folder, name, source, target)
+    if folder := _own_folder(name):
+        return _find_own(folder, name, source, target)
     _check_pretrained_name(name, source, target)
     checkpoint = find_checkpoint(name, source, target)
     vocabulary = read_pretrained_vocabulary(checkpoint.folder, checkpoint.config.vocabulary_size, source, target)
@@ -129,7 +146,7 @@ def _find_own(folder: Path, name: str, source: str, target: str) -> _Stored:
     if header.adapter:
         base = _find(header.adapter.base, source, target)
         files = (folder / WEIGHTS, *base.files)
-        return _Stored(header.config, base.vocabulary, files, lambda: read_network(folder, base.read()))
+        return _Stored(header.config, base.vocabulary, files, lambda: merge_lora(read_network(folder, base.read())))
     vocabulary: Vocabulary
     if (folder / Subwords.FILE).exists():
         vocabulary = Subwords.read(folder)

@@ -18,8 +18,9 @@ class LoraLinear(nn.Module):
         self.register_buffer("row_size", base.weight.detach().norm(dim=1, keepdim=True), persistent=False)
 
     def forward(self, states: Tensor) -> Tensor:
-        update = functional.linear(functional.linear(states, self.down), self.up * self.row_size)
-        return self.base(states) + update
+        rows = states.flatten(0, -2)
+        result = self.base(rows).addmm_(functional.linear(rows, self.down), (self.up * self.row_size).T)
+        return result.unflatten(0, states.shape[:-1])
 
     @torch.no_grad()
     def merged(self) -> nn.Linear:
@@ -28,17 +29,20 @@ class LoraLinear(nn.Module):
 
 
 def add_lora(network: Transformer, rank: int) -> None:
-    """Freeze all but the fusion, and give the stacks' linear layers adapters that change nothing yet."""
-    for part in network.children():
-        if part is not network.fusion:
-            part.requires_grad_(False)
+    """Give the stacks' linear layers adapters that change nothing yet."""
     for stack in (network.encoder, network.decoder):
         for name, module in list(stack.named_modules()):
             if isinstance(module, nn.Linear):
                 stack.set_submodule(name, LoraLinear(module, rank))
 
 
-def merge_lora(network: nn.Module) -> None:
+def is_adapted(name: str) -> bool:
+    """Whether the weight of this name is one that an adapter trains and stores."""
+    return name.startswith("fusion.") or name.endswith((".down", ".up"))
+
+
+def merge_lora(network: Transformer) -> Transformer:
     for name, module in list(network.named_modules()):
         if isinstance(module, LoraLinear):
             network.set_submodule(name, module.merged())
+    return network

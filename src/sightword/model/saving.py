@@ -12,7 +12,7 @@ from torch import Tensor
 from sightword.errors import UserError
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.fusion import make_fusion
-from sightword.model.lora import add_lora, merge_lora
+from sightword.model.lora import add_lora, is_adapted
 from sightword.model.transformer import Transformer, blank_network
 from sightword.precision.int8 import quantise_weight
 from sightword.storage import check_format, replacing
@@ -81,7 +81,7 @@ def read_header(folder: Path) -> Header:
 
 
 def read_network(folder: Path, base: Transformer | None = None) -> Transformer:
-    """The folder's fp32 network. An adapter is merged into `base`, the fp32 network of its base model."""
+    """The folder's fp32 network. An adapter is added, unmerged, to `base`, the fp32 network of its base model."""
     header = read_header(folder)
     if header.adapter is None or base is None:
         network = blank_network(header.config)
@@ -95,7 +95,6 @@ def read_network(folder: Path, base: Transformer | None = None) -> Transformer:
         if name not in tensors or name not in expected or tensors[name].shape != expected[name].shape:
             raise UserError(f"{folder / WEIGHTS} does not fit {HEADER}: {name} is missing, extra or misshapen.")
     network.load_state_dict(tensors, strict=False)
-    merge_lora(network)
     return network.eval()
 
 
@@ -106,11 +105,7 @@ def set_fusion(network: Transformer, fusion: FusionConfig | None) -> None:
 
 
 def _stored(network: Transformer, adapter: Adapter | None) -> dict[str, Tensor]:
-    return {
-        name: tensor
-        for name, tensor in network.state_dict().items()
-        if adapter is None or name.startswith("fusion.") or name.endswith((".down", ".up"))
-    }
+    return {name: tensor for name, tensor in network.state_dict().items() if adapter is None or is_adapted(name)}
 
 
 def _read_tensors(path: Path) -> dict[str, Tensor]:

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from sightword.errors import UserError
 from sightword.metrics.scores import bleu
-from sightword.model.saving import Adapter, save_model
+from sightword.model.saving import save_model
 from sightword.processes import Processes
 from sightword.progress import log, progress
 from sightword.search.beam import beam_search
@@ -141,10 +141,7 @@ class Trainer:
         weights, origin, score = self.final_weights()
         set_flat_weights(self.setup.objective, weights.cpu())
         save_answer_decoder(self.setup.objective, self.run)
-        settings = self.setup.recipe.model
-        base = Path(settings.start_from).resolve() if Path(settings.start_from).is_dir() else settings.start_from
-        adapter = Adapter(str(base), settings.lora_rank) if settings.lora_rank else None
-        save_model(self.setup.model, self.run.path, adapter, int8=self.settings.save_int8)
+        save_model(self.setup.model, self.run.path, self.setup.adapter, int8=self.settings.save_int8)
         log.info("Saved %s in %s: validation BLEU %.2f", origin, self.run.path, score)
         if self.complete():
             self.run.log(step=self.position.step, saved=origin, saved_bleu=score, seconds=self.seconds())

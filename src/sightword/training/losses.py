@@ -63,7 +63,9 @@ class _ChunkedLoss(torch.autograd.Function):
         step = OutputLayer(weight).chunk_rows()
         for rows in (slice(start, start + step) for start in range(0, count, step)):
             chunk, share = states[:, rows], weights[rows, None] / passes
-            log_p = functional.linear(chunk, weight, bias).log_softmax(-1, dtype=torch.float32)
+            # Given a slice with three dimensions, `linear` would copy a frozen weight.
+            logits = functional.linear(chunk.flatten(0, 1), weight, bias).unflatten(0, (passes, -1))
+            log_p = logits.log_softmax(-1, dtype=torch.float32)
             right = targets[rows, None].expand(passes, -1, -1)
             likelihood = (1 - smoothing) * log_p.gather(-1, right) + smoothing * log_p.mean(-1, keepdim=True)
             cross_entropy -= (likelihood * share).sum()

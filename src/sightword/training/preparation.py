@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.model.loading import load_model
-from sightword.model.saving import Model
+from sightword.model.loading import load_model, load_to_adapt
+from sightword.model.saving import Adapter, Model
 from sightword.processes import Processes
 from sightword.progress import log
 from sightword.questions.offline import make_pairs
@@ -28,6 +28,7 @@ class Setup:
     recipe: Recipe
     corpus: Corpus
     model: Model  # in fp32 on the CPU, as is `objective`
+    adapter: Adapter | None
     objective: Objective
     lines: TrainingSet
     pictures: LinePictures | None
@@ -37,7 +38,11 @@ class Setup:
 
 
 def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device, processes: Processes) -> Setup:
-    if recipe.model.start_from:
+    adapter = None
+    if recipe.model.lora_rank:
+        torch.manual_seed(recipe.training.seed)
+        model, adapter = load_to_adapt(recipe.model.start_from, corpus.source, corpus.target, recipe.model.lora_rank)
+    elif recipe.model.start_from:
         model = load_model(recipe.model.start_from, corpus.source, corpus.target, "cpu", precision="fp32")
     else:
         vocabulary = processes.from_leader(lambda: _subwords(recipe, corpus, run))
@@ -54,7 +59,7 @@ def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device,
         log.info("%s have a question.", f"{sum(map(bool, questions)):,}")
     lines = tokenise(corpus, questions, rows, model.vocabulary, recipe)
     torch.manual_seed(recipe.training.seed + 1)  # loading an encoder or translator may have drawn numbers
-    return Setup(recipe, corpus, model, make_objective(model, recipe, lines, pictures), lines, pictures)
+    return Setup(recipe, corpus, model, adapter, make_objective(model, recipe, lines, pictures), lines, pictures)
 
 
 def _subwords(recipe: Recipe, corpus: Corpus, run: RunFolder) -> Subwords:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.dropout import set_dropout
 from sightword.model.fusion import FEATURE_FILE
-from sightword.model.lora import add_lora
+from sightword.model.lora import is_adapted
 from sightword.model.saving import Model, set_fusion
 from sightword.model.transformer import Transformer
 from sightword.text.subwords import Subwords
@@ -42,11 +42,11 @@ def new_model(settings: ModelSettings, vocabulary: Subwords, source: str, target
 
 
 def make_objective(model: Model, recipe: Recipe, lines: TrainingSet, pictures: LinePictures | None) -> Objective:
-    """Gives the model the recipe's fusion and adapters on the way."""
-    network = model.network.requires_grad_(True)
+    """Gives the model the recipe's fusion on the way."""
+    network = model.network
     _prepare_fusion(network, recipe, pictures)
-    if recipe.model.lora_rank:
-        add_lora(network, recipe.model.lora_rank)
+    for name, weight in network.named_parameters():
+        weight.requires_grad_(not recipe.model.lora_rank or is_adapted(name))
     target_tokens = _open_targets(network, lines, frozen=bool(recipe.model.lora_rank))
     answers = [pairs.targets.tokens for pairs in lines.questions]
     answer_tokens = torch.from_numpy(np.unique(np.concatenate([*answers, [model.vocabulary.end]])))

@@ -8,7 +8,9 @@ from torch import Tensor
 from torch.nn.attention import sdpa_kernel
 
 from sightword.model.attention import ATTENTION
-from sightword.precision.choice import trains_in_bf16
+from sightword.precision.choice import choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.precision.frozen import convert_frozen_to_int8
+from sightword.precision.memory import reuse_freed_memory
 from sightword.processes import Processes
 from sightword.training.batches import Batch
 from sightword.training.graphs import GraphedStep, on_device
@@ -26,8 +28,12 @@ class Stepper:
         device: torch.device,
         processes: Processes,
     ) -> None:
+        reuse_freed_memory()
         bf16 = trains_in_bf16(device) if settings.precision == "auto" else settings.precision == "bf16"
         self.objective = copy.deepcopy(objective).to(device, torch.bfloat16 if bf16 else torch.float32)
+        if settings.precision == "auto" and choose_precision(device) == "int8" and (limit := int8_weight_limit()):
+            for stack in (self.objective.network.encoder, self.objective.network.decoder):
+                convert_frozen_to_int8(stack, limit)
         self.optimizer = Optimizer(self.objective, flat_weights(objective), settings, processes)
         self.features = features
         self.device = device
