@@ -9,10 +9,14 @@ from pathlib import Path
 from sightword.errors import UserError
 
 
+def cache_root() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sightword"
+    return Path(os.environ.get("SIGHTWORD_CACHE") or default)
+
+
 def cache_folder(name: str) -> Path:
     """A folder for things that can be computed again. `SIGHTWORD_CACHE` moves them all."""
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sightword"
-    folder = Path(os.environ.get("SIGHTWORD_CACHE") or default) / name
+    folder = cache_root() / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

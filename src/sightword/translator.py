@@ -18,6 +18,7 @@ from sightword.model.fusion import FEATURE_FILE
 from sightword.model.loading import load_model
 from sightword.model.saving import Model
 from sightword.precision.devices import choose_device
+from sightword.precision.memory import collection_paused
 from sightword.progress import log
 from sightword.results import ItemError, Score, SentenceResult, Translation, assemble, join_parts
 from sightword.search.faithful import Draft, Request, search_faithfully
@@ -144,6 +145,7 @@ class Translator:
         if self._fusion and self._fusion.encoder != FEATURE_FILE:
             self._encode([Image.new("RGB", (1, 1))])
 
+    @collection_paused()
     def _translate_texts(
         self, texts: Sequence[str], pictures: Sequence[SoundPicture | None], html: bool, alternatives: int
     ) -> list[Translation]:

@@ -37,7 +37,7 @@ def test_a_saved_model_computes_the_same(model, tmp_path, int8, error):
 
 def test_an_adapter_stores_only_itself_and_merges_into_its_base(model, tmp_path):
     base = copy.deepcopy(model.network)
-    add_lora(model.network, rank=2)
+    add_lora(model.network.requires_grad_(False), rank=2)
     assert torch.equal(logits(model.network), logits(base))
     for parameter in model.network.parameters():
         if parameter.requires_grad:

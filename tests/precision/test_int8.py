@@ -10,6 +10,7 @@ from sightword.errors import UserError
 from sightword.precision import choice
 from sightword.precision.choice import Trial, choose_precision, int8_weight_limit
 from sightword.precision.devices import choose_device
+from sightword.precision.frozen import FrozenInt8Linear
 from sightword.precision.int8 import Int8Linear, quantise_weight
 
 
@@ -23,9 +24,8 @@ def test_close_to_float_whatever_the_size_of_a_row(limit, rectified):
     torch.manual_seed(0)
     linear = torch.nn.Linear(96, 40)
     states = torch.randn(2, 3, 96) * torch.tensor([0.0, 1.0, 1e4])[:, None]
-    states = states.relu() if rectified else states
     layer = Int8Linear(*quantise_weight(linear.weight, limit), linear.bias, rectified)
-    expected, found = linear(states).detach(), layer(states)
+    expected, found = linear(states.relu() if rectified else states).detach(), layer(states)
     assert ((found - expected).norm(dim=-1) / expected.norm(dim=-1)).max() < 0.02
     assert torch.equal(layer(states[1, 1:2]), found[1, 1:2])
 
@@ -77,3 +77,14 @@ def test_the_trial_is_stored(tmp_path, monkeypatch):
 def test_a_device_that_is_not_there(name):
     with pytest.raises(UserError, match=name):
         choose_device(name)
+
+
+def test_a_frozen_layer_passes_back_the_gradient_of_a_float_one(limit):
+    torch.manual_seed(0)
+    linear, states = torch.nn.Linear(96, 40), torch.randn(11, 96, requires_grad=True)
+    above = torch.randn(11, 40) * torch.logspace(-6, 0, 11)[:, None]
+    above[0] = 0  # padding
+    expected, found = (
+        torch.autograd.grad(layer(states), states, above)[0] for layer in (linear, FrozenInt8Linear(linear, limit))
+    )
+    assert ((found - expected).norm(dim=1) <= 0.03 * expected.norm(dim=1)).all()

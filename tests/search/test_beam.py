@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from sightword.model.quantising import to_int8
 from sightword.precision.choice import int8_weight_limit
 from sightword.search import beam
-from sightword.search.beam import beam_search, top_tokens
+from sightword.search.beam import beam_search
 from sightword.search.frontier import repeats_at_end
 from sightword.search.scoring import score_translations
+from sightword.search.top_tokens import top_tokens
 from tests.search.scripted import scripted_search
 from tests.tiny import FEATURE_WIDTH, LINES, tiny_model
 
@@ -78,9 +79,13 @@ def test_repeats_at_end(tokens):
     assert repeats_at_end(tokens) == expected
 
 
-@given(st.integers(1, 1000), st.integers(1, 6), st.integers(0, 99))
-def test_top_tokens_equals_topk(size, count, seed):
-    scores = torch.randn(3, size, generator=torch.Generator().manual_seed(seed))
-    values, tokens = top_tokens(scores, count)
+@given(st.integers(1, 1000), st.integers(1, 6) | st.just(200), st.integers(0, 99))
+def test_top_tokens_equals_topk_of_the_log_softmax(size, count, seed):
+    scores = torch.randn(3, size, generator=torch.Generator().manual_seed(seed)) * torch.tensor([[0.1], [3], [99]]) - 5
+    banned = torch.arange(size)[seed % 3 :: 2]
+    expected = scores.log_softmax(-1).index_fill(1, banned, -torch.inf)
+    values, tokens = map(torch.tensor, top_tokens(scores, banned, count))
+    torch.testing.assert_close(scores, expected, rtol=1e-5, atol=1e-5)
     assert torch.equal(values, scores.topk(min(count, size)).values)
     assert torch.equal(scores.gather(1, tokens), values)
+    assert all(len(set(row)) == len(row) for row in tokens.tolist())

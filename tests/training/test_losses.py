@@ -6,7 +6,7 @@ from torch.nn import functional
 
 from sightword.training.losses import OutputLayer, consistency_loss, token_loss
 
-TOKENS, WIDTH = 5000, 8  # enough tokens that the logits come in several chunks
+TOKENS, WIDTH = 9000, 8  # enough tokens that the logits come in several chunks
 
 
 def assert_same(ours, plain, inputs):

@@ -6,6 +6,7 @@ import torch
 from torch.nn import functional
 
 from sightword.processes import Processes
+from sightword.training import stepper
 from sightword.training.batches import Epoch
 from sightword.training.corpus import Corpus
 from sightword.training.objective import PARTS
@@ -30,8 +31,8 @@ def prepare(toy, tmp_path):
     return build
 
 
-def parts_of(setup, epoch=1, processes=None, few_shapes=False):
-    batch = Epoch(setup.lines, setup.recipe, epoch, processes or Processes(), few_shapes)[0]
+def parts_of(setup, epoch=1, processes=None, graphed=False):
+    batch = Epoch(setup.lines, setup.recipe, epoch, processes or Processes(), graphed)[0]
     return dict(zip(PARTS, setup.objective(batch, setup.features(CPU))[1].tolist(), strict=True))
 
 
@@ -57,7 +58,7 @@ def cross_entropy(lines):
 def test_objective_is_equation_16(prepare):
     setup = prepare("alpha=0.3", "beta=0.7", "kl_weight=1.5", "kl_symmetric=false")
     objective, lines = setup.objective, setup.lines
-    epoch = Epoch(lines, setup.recipe, 1, Processes(), few_shapes=False)
+    epoch = Epoch(lines, setup.recipe, 1, Processes(), graphed=False)
     batch = epoch.chosen[epoch.groups[0]]
     asked = [line for line in batch if lines.pictures[line] >= 0]
     assert 0 < len(asked) < len(batch)
@@ -109,7 +110,7 @@ def test_a_line_without_a_picture_takes_two_dropout_passes(prepare):
 
 def test_padding_to_few_shapes_changes_no_loss(prepare):
     setup = prepare("batch_tokens=30000")
-    assert parts_of(setup, few_shapes=True) == pytest.approx(parts_of(setup), rel=1e-4)
+    assert parts_of(setup, graphed=True) == pytest.approx(parts_of(setup), rel=1e-4)
 
 
 def test_the_shares_of_three_processes_add_up(prepare):
@@ -121,7 +122,7 @@ def test_the_shares_of_three_processes_add_up(prepare):
 def test_an_epoch_swaps_its_share_of_pictures_and_leaves_the_corpus_alone(prepare):
     setup = prepare("swapped=0.5")
     own = setup.lines.pictures.copy()
-    shown = Epoch(setup.lines, setup.recipe, 0, Processes(), few_shapes=False).pictures
+    shown = Epoch(setup.lines, setup.recipe, 0, Processes(), graphed=False).pictures
     assert 0.4 < np.mean((shown != own)[own >= 0]) < 0.6
     assert np.array_equal(shown < 0, own < 0)
     assert np.array_equal(setup.lines.pictures, own)
@@ -133,3 +134,26 @@ def test_extra_lines_are_drawn_anew_and_left_out_of_the_last_epochs(prepare, toy
     first, second, last = (set(Epoch(setup.lines, setup.recipe, n, Processes(), False).chosen) for n in range(3))
     assert (len(first), len(second), last) == (300, 300, set(range(240)))
     assert first != second and last < first
+
+
+def after_a_step(setup, workers, monkeypatch):
+    monkeypatch.setattr(stepper, "worker_count", lambda device: workers)
+    stepping = stepper.Stepper(setup.objective, setup.features(CPU), setup.recipe.training, CPU, Processes())
+    torch.manual_seed(0)
+    stepping.step(Epoch(setup.lines, setup.recipe, 1, Processes(), graphed=False)[0], rate=0.01)
+    return stepping.mean_losses(), stepping.optimizer.state["momentum"]
+
+
+@pytest.mark.parametrize("workers", [2, 3, 4])
+def test_threads_that_share_a_batch_find_its_gradient(prepare, monkeypatch, workers):
+    setup = prepare("precision=fp32")
+    (losses, gradient), (shared_losses, shared) = (after_a_step(setup, count, monkeypatch) for count in (1, workers))
+    assert losses["consistency"] > 0
+    assert shared_losses == pytest.approx(losses, rel=1e-4)
+    torch.testing.assert_close(shared, gradient, rtol=1e-3, atol=1e-7)
+
+
+def test_threads_drop_out_the_same_values_for_the_same_seed(prepare, monkeypatch):
+    setup = prepare("dropout=0.3")
+    first, *others = (after_a_step(setup, 4, monkeypatch)[1] for _ in range(3))
+    assert all(torch.equal(first, other) for other in others)

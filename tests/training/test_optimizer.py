@@ -25,7 +25,7 @@ def test_steps_match_pytorch(name, tolerance):
         matrices = [p for p in theirs.parameters() if p.dim() == 2]
         references.append(torch.optim.Muon(matrices, 0.01, weight_decay=0.1, adjust_lr_fn="match_rms_adamw"))
     for _ in range(3):
-        optimizer.step((ours(inputs) - inputs[:, :4]).square().sum(), torch.tensor(0.01))
+        optimizer.step(optimizer.gradient((ours(inputs) - inputs[:, :4]).square().sum()), torch.tensor(0.01))
         theirs.zero_grad()
         (theirs(inputs) - inputs[:, :4]).square().sum().backward()
         nn.utils.clip_grad_norm_(theirs.parameters(), 1.0)

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from sightword.model.loading import load_model
+from sightword.model.saving import read_header
 from sightword.search.scoring import score_translations
 from tests.checkpoints import write_marian, write_t5
 from tests.training.toy import train_arguments
@@ -61,3 +62,13 @@ def test_a_language_that_the_model_cannot_spell_is_refused(start):
     result = start("t5", reference="Hund Příliš žluťoučký.")
     assert result.code == 2
     assert "cannot spell" in result.err
+
+
+@pytest.mark.parametrize(("rank", "base"), [(4, "base"), (2, "first")])
+def test_an_adapter_goes_on_training_at_its_own_rank_and_gets_a_second_at_another(start, tmp_path, rank, base):
+    assert start("t5", "lora_rank=4", "epochs=3", "rate=0.03").code == 0
+    first = (tmp_path / "run").rename(tmp_path / "first")
+    assert start("t5", f"start_from={first}", f"lora_rank={rank}", "epochs=1", "rate=0").code == 0
+    assert read_header(tmp_path / "run").adapter.base == str(tmp_path / base)
+    assert log_probability(tmp_path / "run") == pytest.approx(log_probability(first), abs=0.01)
+    assert log_probability(first) > log_probability(tmp_path / "base") + 0.1

@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor
 
-from sightword.model.remembered import Lookup, Remembered
+from sightword.model.remembered import Lookup, Remembered, packed_slots, slot_type
 from sightword.model.transformer import Transformer
+from sightword.precision.memory import large_empty
 
 # Room for each source token. On a CPU, what is never written takes no memory; outgrowing it costs a copy.
 PAST_SLOTS = 4
@@ -18,20 +19,21 @@ class Decoding:
 
     def __init__(self, network: Transformer, memory: Tensor, padding: Tensor, room: Tensor | None) -> None:
         self.network = network
-        sentences, length, _ = memory.shape
         self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
         self.layers = []
-        if room is None or room.shape[1] < sentences * length * PAST_SLOTS:
+        present = padding[:, 0, 0] == 0
+        memory = memory[present]
+        if room is None or room.shape[1] < len(memory) * PAST_SLOTS:
             # One block, which returns to the system when it is freed.
-            config, count = network.config, sentences * length * (1 + PAST_SLOTS)
-            room = torch.empty(config.decoder_layers, count, 2 * config.attention_width, device=memory.device)
+            config, count = network.config, len(memory) * (1 + PAST_SLOTS)
+            shape = (config.decoder_layers, count, 2 * config.attention_width)
+            room = large_empty(shape, slot_type(network.embedding.weight), memory.device)
         self.room = room
         for layer, slots in zip(network.decoder.layers, room, strict=True):
-            source = Remembered(slots[: sentences * length], self.source_lookup)
-            source.append(layer.get_submodule("cross_attention.block.key_value")(memory).flatten(0, 1))
+            source = Remembered(slots[: len(memory)], self.source_lookup)
+            source.append(layer.get_submodule("cross_attention.block.key_value")(memory))
             self.layers.append((layer, Remembered(slots[source.used :], self.past_lookup), source))
-        self.source_slots = torch.arange(sentences * length, device=memory.device).view(sentences, length)
-        self.source_bias = padding.view(sentences, 1, length)
+        self.source_slots = packed_slots(present)
         self.past_slots = self.source_slots[:, :0]
         self.slots_used = 0
 
@@ -41,15 +43,15 @@ class Decoding:
         new_slots = torch.arange(self.slots_used, self.slots_used + len(tokens), device=tokens.device)
         self.slots_used += len(tokens)
         self.past_slots = torch.cat([self.past_slots[parents], new_slots[:, None]], dim=1)
-        self.source_slots, self.source_bias = self.source_slots[parents], self.source_bias[parents]
+        self.source_slots = self.source_slots[parents]
         self.past_lookup.point(self.past_slots, self._position_bias(position))
-        self.source_lookup.point(self.source_slots, self.source_bias)
+        self.source_lookup.point(self.source_slots, None)
 
         states = network.embed(tokens[:, None], position)[:, 0]
         for layer, past, source in self.layers:
             states = layer(states, past, source)
         return network.logits(network.scale_output(network.decoder.norm(states)))
 
-    def _position_bias(self, position: int) -> Tensor:
+    def _position_bias(self, position: int) -> Tensor | None:
         relative = self.network.decoder.positions
-        return self.source_bias.new_zeros(()) if relative is None else relative(position + 1, position)[:, :, 0]
+        return None if relative is None else relative(position + 1, position)[:, :, 0]

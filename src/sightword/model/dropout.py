@@ -1,8 +1,13 @@
 """Dropout that is cheap on a CPU."""
 
+from contextvars import ContextVar
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+# Threads that drew from PyTorch's one generator would do so in no fixed order.
+own_generator: ContextVar[torch.Generator | None] = ContextVar("own_generator", default=None)
 
 
 class Dropout(nn.Module):
@@ -21,7 +26,8 @@ class Dropout(nn.Module):
         if values.device.type != "cpu":
             return functional.dropout(values, self.rate)
         dropped = round(self.rate * 256)
-        draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+        draws = torch.empty(-(-values.numel() // 8), dtype=torch.int64)
+        draws.random_(-(2**63), None, generator=own_generator.get())
         random_bytes = draws.view(torch.uint8)[: values.numel()].view(values.shape)
         kept = random_bytes.ge_(dropped).to(values.dtype)
         return values * kept.mul_(256 / (256 - dropped))

@@ -1,10 +1,14 @@
 """Low-rank adapters (Hu et al. 2021) on the linear layers of the encoder and decoder."""
 
+from typing import TypeVar
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from sightword.model.transformer import Transformer
+
+Network = TypeVar("Network", bound=nn.Module)
 
 
 class LoraLinear(nn.Module):
@@ -41,7 +45,7 @@ def is_adapted(name: str) -> bool:
     return name.startswith("fusion.") or name.endswith((".down", ".up"))
 
 
-def merge_lora(network: Transformer) -> Transformer:
+def merge_lora(network: Network) -> Network:
     for name, module in list(network.named_modules()):
         if isinstance(module, LoraLinear):
             network.set_submodule(name, module.merged())

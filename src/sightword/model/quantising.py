@@ -1,10 +1,12 @@
 """The transformer in int8, and the cache that spares a large one its conversion."""
 
 import hashlib
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
@@ -13,6 +15,7 @@ from torch import Tensor, nn
 from sightword.model.config import ModelConfig
 from sightword.model.layers import FeedForward
 from sightword.model.transformer import Transformer, blank_network
+from sightword.precision.compiling import Floats, compiled, rows_of
 from sightword.precision.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers, quantise_weight
 from sightword.progress import log
 from sightword.storage import cache_folder, replacing
@@ -31,28 +34,33 @@ class HalfEmbedding(nn.Module):
         return self.weight[tokens].float()
 
 
-class QuickRmsNorm(nn.Module):
-    """Three operations in place of PyTorch's seven. Its epsilon is far below int8's rounding."""
+class QuickNorm(nn.Module):
+    """LayerNorm or, without a bias, RMSNorm, in one pass."""
 
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, epsilon: float) -> None:
         super().__init__()
-        self.gain = weight * len(weight) ** 0.5
+        self.gain, self.shift = rows_of(torch.stack([weight, torch.zeros_like(weight) if bias is None else bias]))
+        self.centred, self.epsilon = bias is not None, epsilon
 
     def forward(self, states: Tensor) -> Tensor:
-        return (states * self.gain).div_(torch.linalg.vector_norm(states, dim=-1, keepdim=True))
+        normalised = _normalise(rows_of(states), self.gain, self.shift, self.centred, self.epsilon)
+        return torch.from_numpy(normalised.reshape(states.shape))
 
 
-class ReluFeedForward(nn.Module):
-    """Without biases a row's scale passes through ReLU, so it is applied once, to the narrow result."""
-
-    def __init__(self, expand: Int8Linear, output: Int8Linear) -> None:
-        super().__init__()
-        self.expand, self.output = expand, output
-
-    def forward(self, states: Tensor) -> Tensor:
-        hidden, first_peak = self.expand.unscaled(states, "relu")
-        result, second_peak = self.output.unscaled(hidden)
-        return result.mul_(first_peak * second_peak)
+@compiled
+def _normalise(rows: Floats, gain: Floats, shift: Floats, centred: bool, epsilon: float) -> Floats:
+    result, width = np.empty(rows.shape, np.float32), rows.shape[1]
+    for row in range(len(rows)):
+        mean, squares = np.float32(0), np.float32(0)
+        for column in range(width if centred else 0):
+            mean += rows[row, column]
+        mean /= np.float32(width)
+        for column in range(width):
+            squares += (rows[row, column] - mean) ** 2
+        scale = np.float32(1 / math.sqrt(squares / width + epsilon))
+        for column in range(width):
+            result[row, column] = (rows[row, column] - mean) * scale * gain[column] + shift[column]
+    return result
 
 
 def to_int8(network: Transformer, limit: int) -> Transformer:
@@ -89,20 +97,22 @@ def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transform
     network = blank_network(config)
     is_relu = config.activation == "relu" and not config.gated
 
-    def linear(name: str, biased: bool = False) -> Int8Linear:
-        bias = tensor(f"{name}.bias") if biased else None
-        rectified = is_relu and name.endswith("feed_forward.block.output")
+    def linear(name: str, bias: Tensor | None, rectified: bool = False) -> Int8Linear:
         return AnyRowsInt8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified)
 
     for name, module in list(network.named_modules()):
-        if isinstance(module, nn.RMSNorm):
-            network.set_submodule(name, QuickRmsNorm(tensor(f"{name}.weight")))
-        elif isinstance(module, FeedForward) and is_relu and not config.biases:
-            network.set_submodule(name, ReluFeedForward(linear(f"{name}.expand"), linear(f"{name}.output")))
-    for name, _ in linear_layers(network):
-        if name.startswith(("encoder.", "decoder.")):
-            network.set_submodule(name, linear(name, config.biases))
-    network.output = linear("output")
+        if not name.startswith(("encoder.", "decoder.")):
+            continue
+        bias = None if getattr(module, "bias", None) is None else tensor(f"{name}.bias")
+        if isinstance(module, nn.RMSNorm | nn.LayerNorm):
+            network.set_submodule(name, QuickNorm(tensor(f"{name}.weight"), bias, config.norm_epsilon))
+        elif isinstance(module, nn.Linear):
+            rectified = is_relu and name.endswith("feed_forward.block.output")
+            network.set_submodule(name, linear(name, bias, rectified))
+        elif isinstance(module, FeedForward) and is_relu:
+            module.activation = nn.Identity()  # Its output layer rectifies.
+    network.output = linear("output", tensor("logit_bias") if config.logit_bias else None)
+    network.logit_bias = None
     network.set_submodule("embedding", HalfEmbedding(tensor("embedding.weight").clone()))
     network.load_state_dict({name: tensor(name) for name in network.state_dict()})
     return network.requires_grad_(False).eval()

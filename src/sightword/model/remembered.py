@@ -4,15 +4,26 @@ Each is written once and never moved. A hypothesis is a list of the slots that i
 their sentence and their common past, and reordering or dropping them copies only those lists.
 """
 
-import warnings
+from collections.abc import Callable
+from functools import cache
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-# PyTorch remarks once in each process that sparse tensors are in beta. Let that once be here.
-with warnings.catch_warnings(action="ignore"):
-    torch.sparse_csr_tensor([0], [], [], (0, 0))
+from sightword.precision.compiling import Floats, Integers, compiled, exp, rows_of
+
+NO_SLOT = -1
+
+
+def slot_type(weight: Tensor) -> torch.dtype:
+    """For a network with this embedding. Attention waits for memory, so all but fp32 keep their keys in bf16."""
+    return torch.float32 if weight.dtype == torch.float32 else torch.bfloat16
+
+
+def packed_slots(present: Tensor) -> Tensor:
+    """[sentences, length] -> the place of each token among those `present`, or `NO_SLOT`."""
+    return (present.flatten().cumsum(0) - 1).view_as(present).masked_fill_(~present, NO_SLOT)
 
 
 class Lookup:
@@ -21,31 +32,76 @@ class Lookup:
     def __init__(self, heads: int) -> None:
         self.heads = heads
 
-    def point(self, slots: Tensor, bias: Tensor) -> None:
-        """`slots` is [rows, length]; `bias` is added to the scores and broadcasts to [rows, heads, length]."""
-        heads = torch.arange(self.heads, device=slots.device)[:, None]
-        keys = slots[:, None] * (2 * self.heads) + heads
-        self.bias = bias.float().expand_as(keys).flatten(0, 1).contiguous()  # [rows * heads, length]
-        self.keys = keys.flatten()
-        self.values = self.keys + self.heads
-        self.bounds = torch.arange(0, len(self.keys) + 1, slots.shape[1], device=slots.device)
-        self._pattern: Tensor | None = None
+    def point(self, slots: Tensor, bias: Tensor | None) -> None:
+        """`slots` is [rows, length], padded with `NO_SLOT`. `bias`, [rows or 1, heads, length], adds to the scores."""
+        self.slots = slots
+        self.bias = torch.zeros(1, self.heads, slots.shape[1], device=slots.device) if bias is None else bias
+        self.bias = self.bias.float().contiguous()
 
-    def scores(self, query: Tensor, table: Tensor, scale: float) -> Tensor:
-        """[rows * heads, head_width] -> [rows * heads, length]"""
-        if table.is_cuda:
-            keys = table[self.keys].view(*self.bias.shape, -1)
-            return self.bias + scale * (keys * query[:, None]).sum(dim=-1)
-        # A sampled product reads the keys where they lie, and is several times faster than many tiny ones.
-        if self._pattern is None:
-            shape = (len(query), len(table))
-            bias = self.bias.flatten()
-            self._pattern = torch.sparse_csr_tensor(self.bounds, self.keys, bias, shape, check_invariants=False)
-        return torch.sparse.sampled_addmm(self._pattern, query, table.T, alpha=scale).values().view_as(self.bias)
+    def attend(self, query: Tensor, table: Tensor, scale: float) -> Tensor:
+        """`table` holds a key and a value in each row. [rows, heads * head_width] in, and out in float32."""
+        if not table.is_cpu:
+            return self.attend_by_gathering(query, table, scale)
+        is_half = table.dtype == torch.bfloat16
+        attend = _attention_loop(query.shape[1] // self.heads, is_half)
+        stored = table.view(torch.uint16 if is_half else torch.uint32).numpy()
+        return torch.from_numpy(attend(rows_of(query), stored, self.slots.numpy(), self.bias.numpy(), scale))
+
+    def attend_by_gathering(self, query: Tensor, table: Tensor, scale: float) -> Tensor:
+        keys, values = table[self.slots.clamp(min=0)].float().unflatten(2, (2, self.heads, -1)).unbind(2)
+        scores = scale * (keys * query.unflatten(1, (1, self.heads, -1))).sum(-1) + self.bias.mT
+        weights = scores.masked_fill_(self.slots[..., None] == NO_SLOT, -torch.inf).softmax(1)
+        return (weights[..., None] * values).sum(1).flatten(1)
+
+
+@cache
+def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
+    """One for each width, since a loop whose length is known becomes a few vector instructions."""
+    shift = 16 if is_half else 0  # NumPy has no bf16, which is the upper half of a float32.
+
+    @compiled
+    def attend(query: Floats, table: np.ndarray, slots: Integers, bias: Floats, scale: float) -> Floats:
+        heads, length = bias.shape[1:]
+        queries, pairs = query.reshape(-1, heads, head_width), table.reshape(-1, 2, heads, head_width)
+        mixed, weights = np.zeros(queries.shape, np.float32), np.empty((length, heads), np.float32)
+        highest, totals, flat = np.empty(heads, np.float32), np.empty(heads, np.float32), weights.reshape(-1)
+        for row in range(len(queries)):
+            count, own_bias = length, bias[row % len(bias)]
+            while slots[row, count - 1] == NO_SLOT:
+                count -= 1
+            for head in range(heads):
+                highest[head], totals[head] = -np.inf, 0
+            for place in range(count):
+                slot = slots[row, place]
+                for head in range(heads):
+                    score = np.float32(0)
+                    for column in range(head_width):
+                        key = np.uint32(pairs[slot, 0, head, column] << shift).view(np.float32)
+                        score += queries[row, head, column] * key
+                    weights[place, head] = score * np.float32(scale) + own_bias[head, place]
+                    highest[head] = max(highest[head], weights[place, head])
+            for place in range(count):
+                for head in range(heads):
+                    weights[place, head] -= highest[head]
+            for index in range(count * heads):
+                flat[index] = exp(flat[index])
+            for place in range(count):
+                for head in range(heads):
+                    totals[head] += weights[place, head]
+            for place in range(count):
+                slot = slots[row, place]
+                for head in range(heads):
+                    weight = weights[place, head] / totals[head]
+                    for column in range(head_width):
+                        value = np.uint32(pairs[slot, 1, head, column] << shift).view(np.float32)
+                        mixed[row, head, column] += weight * value
+        return mixed.reshape(query.shape)
+
+    return attend
 
 
 class Remembered:
-    """One attention layer's keys and values: `slots` is float32 [slots, 2 * heads * head_width]."""
+    """One attention layer's keys and values: `slots` is [slots, 2 * heads * head_width]."""
 
     def __init__(self, slots: Tensor, lookup: Lookup) -> None:
         self.slots = slots
@@ -63,16 +119,4 @@ class Remembered:
 
     def attend(self, query: Tensor, scale: float) -> Tensor:
         """[rows, heads * head_width] in and out."""
-        lookup = self.lookup
-        head_width = query.shape[1] // lookup.heads
-        table = self.slots.view(-1, head_width)
-        weights = lookup.scores(query.reshape(-1, head_width).float(), table, scale).softmax(dim=-1)
-        mixed = functional.embedding_bag(
-            lookup.values,
-            table,
-            lookup.bounds,
-            mode="sum",
-            per_sample_weights=weights.flatten(),
-            include_last_offset=True,
-        )
-        return mixed.view_as(query).to(query.dtype)
+        return self.lookup.attend(query, self.slots, scale).to(query.dtype)

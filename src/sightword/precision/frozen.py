@@ -22,11 +22,11 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, states: Tensor, layer: FrozenInt8Linear) -> Tensor:
         context.layer = layer
-        return layer.forwards(states.float()).to(states.dtype, copy=True)  # no view, so that it can be added to
+        return layer.forwards(states).to(states.dtype)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.layer.backwards(gradient.float().contiguous()).to(gradient.dtype), None
+        return context.layer.backwards(gradient).to(gradient.dtype), None
 
 
 def convert_frozen_to_int8(module: nn.Module, limit: int) -> None:

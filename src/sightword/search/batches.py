@@ -2,17 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from sightword.model.layers import blocking_bias
+from sightword.model.remembered import Lookup, Remembered, packed_slots, slot_type
 from sightword.model.transformer import Transformer
 
-# A softmax over fewer values than fill one vector register sums them in another order.
-SHORTEST_MEMORY = 16
 ENCODED_TOKENS = {"cpu": 512, "cuda": 2**17}
 
 
@@ -41,29 +38,37 @@ def even_batches(sizes: Sequence[int], budget: int, workers: int) -> list[list[i
 def encode_batch(
     network: Transformer, sources: Sequence[list[int]], features: Sequence[Tensor | None]
 ) -> tuple[Tensor, Tensor]:
-    """The memory [sentences, length, width] and the bias that hides its padding.
+    """The memory [sentences, length, width] and the bias that hides its padding."""
+    device, longest = device_of(network), max(map(len, sources))
+    tokens = torch.tensor(
+        [source + [network.config.pad] * (longest - len(source)) for source in sources], device=device
+    )
+    present = torch.arange(longest, device=device) < torch.tensor(list(map(len, sources)), device=device)[:, None]
+    count = max(1, ENCODED_TOKENS[device.type] // longest)
+    parts = zip(tokens.split(count), present.split(count), strict=True)
+    memory = torch.cat(
+        [_encode_packed(network, *part) if tokens.is_cpu else network.encode(part[0])[0] for part in parts]
+    )
+    return _fuse(network, memory, features), blocking_bias(~present, memory.dtype)[:, None, None]
 
-    Sentences of one length are encoded together. Padding would change the rounding, int8 would magnify the
-    change, and a sentence's translation would depend on its neighbours.
+
+def _encode_packed(network: Transformer, tokens: Tensor, present: Tensor) -> Tensor:
+    """`network.encode`, on the tokens that are `present` alone.
+
+    Padding would change the rounding, int8 would magnify the change, and a sentence's translation would depend on
+    its neighbours.
     """
-    device = device_of(network)
-    lengths = [len(source) for source in sources]
-    longest = max(*lengths, SHORTEST_MEMORY)
-    parts = []
-    for length, rows in _equal_lengths(lengths, ENCODED_TOKENS[device.type]):
-        states, _ = network.encode(torch.tensor([sources[row] for row in rows], device=device))
-        states = _fuse(network, states, [features[row] for row in rows])
-        parts.append(functional.pad(states, (0, 0, 0, longest - length)))
-    memory = torch.cat(parts)
-    blocked = torch.arange(longest, device=device) >= torch.tensor(lengths, device=device)[:, None]
-    return memory, blocking_bias(blocked, memory.dtype)[:, None, None]
-
-
-def _equal_lengths(lengths: list[int], most_tokens: int) -> Iterator[tuple[int, list[int]]]:
-    for length, group in groupby(range(len(lengths)), key=lengths.__getitem__):
-        rows, count = list(group), max(1, most_tokens // length)
-        for start in range(0, len(rows), count):
-            yield length, rows[start : start + count]
+    encoder, config = network.encoder, network.config
+    sentences, places = present.nonzero(as_tuple=True)
+    bias = None if encoder.positions is None else encoder.positions(tokens.shape[1])[0].transpose(0, 1)[places]
+    slots = torch.empty(len(places), 2 * config.attention_width, dtype=slot_type(network.embedding.weight))
+    lookup = Lookup(config.heads)
+    lookup.point(packed_slots(present)[sentences], bias)
+    padded = network.embed(tokens)
+    states = padded[present]
+    for layer in encoder.layers:
+        states = layer(states, Remembered(slots, lookup))
+    return padded.index_put_((sentences, places), encoder.norm(states))
 
 
 def _fuse(network: Transformer, states: Tensor, features: Sequence[Tensor | None]) -> Tensor:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from threading import get_ident
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.attention import sdpa_kernel
@@ -11,22 +12,23 @@ from torch.nn.attention import sdpa_kernel
 from sightword.model.attention import ATTENTION
 from sightword.model.config import LARGE_FROM_WIDTH
 from sightword.model.decoding import Decoding
+from sightword.model.remembered import slot_type
 from sightword.model.saving import Model
 from sightword.model.transformer import Transformer
+from sightword.precision.workers import run_batches, worker_count
 from sightword.search.batches import device_of, encode_batch, even_batches
 from sightword.search.constrained import ConstrainedFrontier
 from sightword.search.constraints import Constraints
 from sightword.search.frontier import Frontier, Hypothesis, Settings
-from sightword.search.workers import run_batches, worker_count
+from sightword.search.top_tokens import top_tokens
 
 __all__ = ["Hypothesis", "beam_search"]
 
 # What the keys, values and logits of all the batches in progress may take.
-BATCH_BYTES = {"cpu": 680 * 2**20, "cuda": 2 * 2**30}
+BATCH_BYTES = {"cpu": 400 * 2**20, "cuda": 2 * 2**30}
 MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
 # With fewer sentences, reading the weights is most of the work, and each worker would read them all.
 FEWEST_TO_SHARE = 32
-BLOCK = 64
 
 
 def beam_search(
@@ -82,38 +84,23 @@ def _margin(network: Transformer, beam: int) -> float:
 def _bytes_needed(network: Transformer, length: int, rows: int) -> int:
     config = network.config
     remembered = length * (1 + rows) * config.decoder_layers * 2 * config.attention_width
-    return 4 * (remembered + 2 * rows * config.vocabulary_size)
+    return slot_type(network.embedding.weight).itemsize * remembered + 8 * rows * config.vocabulary_size
 
 
 def _search(model: Model, decoding: Decoding, frontiers: list[Frontier], settings: Settings) -> None:
     device = device_of(model.network)
-    banned = torch.tensor(model.vocabulary.banned, device=device)
+    banned = torch.tensor(model.vocabulary.banned, dtype=torch.int64, device=device)
     tokens, parents = [model.vocabulary.start] * len(frontiers), list(range(len(frontiers)))
     while frontiers:
-        logits = decoding.step(*torch.tensor([tokens, parents], device=device)).float()
-        log_probabilities = torch.log_softmax(logits, dim=-1, out=logits).index_fill_(1, banned, -torch.inf)
+        scores = decoding.step(*torch.from_numpy(np.array([tokens, parents])).to(device)).float()
         # One more than the beam, because a hypothesis that ends leaves its place to another.
-        values, choices = (part.tolist() for part in top_tokens(log_probabilities, settings.beam + 1))
+        values, choices = top_tokens(scores, banned, settings.beam + 1)
         tokens, parents, first = [], [], 0
         for frontier in frontiers:
             rows = len(frontier.branches)
-            frontier.advance(first, choices, values, log_probabilities)
+            frontier.advance(first, choices, values, scores)
             for branch in frontier.branches:
                 tokens.append(branch.tokens[-1])
                 parents.append(branch.row)
             first += rows
         frontiers = [frontier for frontier in frontiers if frontier.branches]
-
-
-def top_tokens(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """`scores.topk(count)`, several times faster on a CPU: the best tokens lie in the blocks with the best maxima."""
-    rows, size = scores.shape
-    blocks = size // BLOCK
-    if blocks <= count:
-        return scores.topk(min(count, size))
-    best_blocks = scores.unfold(1, BLOCK, BLOCK).amax(dim=-1).topk(count).indices
-    in_blocks = (best_blocks[..., None] * BLOCK + torch.arange(BLOCK, device=scores.device)).flatten(1)
-    left_over = torch.arange(blocks * BLOCK, size, device=scores.device).expand(rows, -1)
-    tokens = torch.cat([in_blocks, left_over], dim=1)
-    values, places = scores.gather(1, tokens).topk(count)
-    return values, tokens.gather(1, places)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -43,6 +44,7 @@ class Tracker:
 
     def __init__(self, constraints: Constraints, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
+        self._spelling_of = cache(partial(spelling_of, vocabulary))
         groups = sorted(constraints.required, key=len)  # A form that two groups share goes to the one with no other.
         self._is_name = [len(group) == 1 for group in groups if self._forms(group)]
         self.groups = [forms for group in groups if (forms := self._forms(group))]
@@ -53,7 +55,7 @@ class Tracker:
         self._pattern = regex.compile("|".join(map(_whole_word, longest_first)) or "(?!)")
 
     def spell(self, tokens: Sequence[int]) -> str:
-        return "".join([spelling_of(self.vocabulary, token) for token in tokens])
+        return "".join(map(self._spelling_of, tokens))
 
     def unmet(self, text: str, ended: bool) -> list[int] | None:
         """The groups that `text` has not met, or None if it holds a barred word.

@@ -42,11 +42,34 @@ class Batch(NamedTuple):
     answering: Task | None  # the same examples once for each language
     consistency_weights: Tensor | None  # [examples]
 
+    def share(self, place: int, count: int) -> "Batch":
+        """Every `count`th example. The shares' losses add up to the batch's if `count` divides its questions."""
+
+        def of(task: Task) -> Task:
+            return Task(*(rows[place::count] for rows in task))
+
+        translation, answering, weights = self
+        return Batch(of(translation), answering and of(answering), None if weights is None else weights[place::count])
+
+
+class Multiples(NamedTuple):
+    length: int
+    fills: bool  # a short batch, to the rows of a full one
+    questions: int
+    question_length: int
+
+
+KERNEL_MULTIPLES = Multiples(length=1, fills=False, questions=8, question_length=4)
+GRAPH_MULTIPLES = Multiples(length=4, fills=True, questions=32, question_length=16)
+
 
 class Epoch(Sequence[Batch]):
-    """`few_shapes` pads batches to a small set of sizes, for a GPU that records one graph for each."""
+    """Batches are padded to few shapes, since a CPU compiles kernels for each and keeps only so many.
 
-    def __init__(self, lines: TrainingSet, recipe: Recipe, number: int, processes: Processes, few_shapes: bool) -> None:
+    `graphed` pads them to fewer still, for a GPU that records a graph for each.
+    """
+
+    def __init__(self, lines: TrainingSet, recipe: Recipe, number: int, processes: Processes, graphed: bool) -> None:
         random = np.random.default_rng([recipe.training.seed, number])
         own = len(lines.pictures) - lines.extra_lines
         takes_extra = number < recipe.training.epochs - recipe.data.epochs_without_extra
@@ -57,15 +80,13 @@ class Epoch(Sequence[Batch]):
             *(lines.splitter.sample(side.take(self.chosen), random) for side in lines.translations)
         )
         self.processes = processes
-        self.few_shapes = few_shapes
+        self.multiples = GRAPH_MULTIPLES if graphed else KERNEL_MULTIPLES
         self.batch_tokens = recipe.training.batch_tokens
         self.consistency = (
             len(lines.questions) == 2 and recipe.loss.beta > 0 and number >= recipe.loss.consistency_start
         )
-        self.sizes = self._rounded(np.maximum(*(side.lengths for side in self.translations)), 4)
-        # Lines alike on both sides pad less, unless both sides are padded to one size anyway.
-        imbalance = (self.translations.sources.lengths - self.translations.targets.lengths) * (not few_shapes)
-        self.groups = _group_by_size(self.sizes, imbalance, self.batch_tokens, random)
+        self.sizes = round_up(np.maximum(*(side.lengths for side in self.translations)), self.multiples.length)
+        self.groups = _group_by_size(self.sizes, self.batch_tokens, random)
         self.pictures = _swap_some(lines.pictures[self.chosen], recipe.picture.swapped, random)
 
     def __len__(self) -> int:
@@ -74,9 +95,8 @@ class Epoch(Sequence[Batch]):
     def __getitem__(self, index: int) -> Batch:  # type: ignore[override]
         rows = self.groups[index]
         size = int(self.sizes[rows].max())
-        mine, live = self._my_share(rows, max(1, self.batch_tokens // size))
-        lengths = (size, size) if self.few_shapes else _longest([self.translations], mine)
-        arrays = self._arrays(self.translations, rows, mine, live, lengths)
+        mine, live = self._my_share(rows, max(1, self.batch_tokens // size) if self.multiples.fills else 1)
+        arrays = self._arrays(self.translations, rows, mine, live, (size, size))
         translation = Task(*map(torch.from_numpy, (*arrays, self.pictures[mine])))
         return Batch(translation, *self._questions(self.chosen[rows]))
 
@@ -86,8 +106,8 @@ class Epoch(Sequence[Batch]):
         asked = lines[np.any([lengths[lines] for lengths in answered], axis=0)] if languages else lines[:0]
         if not len(asked):
             return None, None
-        mine, live = self._my_share(asked, 32)
-        lengths = self._rounded(np.array(_longest(languages, mine)), 16)
+        mine, live = self._my_share(asked, self.multiples.questions)
+        lengths = round_up(np.array(_longest(languages, mine)), self.multiples.question_length)
         each = [self._arrays(pairs, asked, mine, live, lengths) for pairs in languages]
         source, target, weights = map(np.concatenate, zip(*each, strict=True))
         pictures = np.tile(self.lines.pictures[mine], len(languages))
@@ -100,7 +120,7 @@ class Epoch(Sequence[Batch]):
     def _my_share(self, rows: np.ndarray, multiple: int) -> tuple[np.ndarray, np.ndarray]:
         """This process's rows, filled up with repeats, and which of them count."""
         rank, count = self.processes.rank, self.processes.count
-        places = np.arange(rank, int(round_up(self._rounded(len(rows), multiple), count)), count)
+        places = np.arange(rank, int(round_up(round_up(len(rows), multiple), count)), count)
         return rows[places % len(rows)], places < len(rows)
 
     def _arrays(
@@ -109,9 +129,6 @@ class Epoch(Sequence[Batch]):
         source, target = (side.padded(mine, n, self.lines.pad) for side, n in zip(pairs, lengths, strict=True))
         counted = np.arange(lengths[1]) < (pairs.targets.lengths[mine] * live)[:, None]
         return source, target, (counted / max(1, pairs.targets.lengths[rows].sum())).astype(np.float32)
-
-    def _rounded(self, sizes: np.ndarray | int, multiple: int) -> np.ndarray:
-        return round_up(sizes, multiple if self.few_shapes else 1)
 
 
 def round_up(sizes: np.ndarray | int, multiple: int) -> np.ndarray:
@@ -128,10 +145,8 @@ def _longest(languages: list[Pairs], rows: np.ndarray) -> tuple[int, ...]:
     return tuple(max(1, *(int(pairs[side].lengths[rows].max()) for pairs in languages)) for side in (0, 1))
 
 
-def _group_by_size(
-    sizes: np.ndarray, imbalance: np.ndarray, batch_tokens: int, random: np.random.Generator
-) -> list[np.ndarray]:
-    order = np.lexsort((random.random(len(sizes)), imbalance * (-1) ** sizes, -sizes))
+def _group_by_size(sizes: np.ndarray, batch_tokens: int, random: np.random.Generator) -> list[np.ndarray]:
+    order = np.lexsort((random.random(len(sizes)), -sizes))
     groups, start = [], 0
     while start < len(order):
         groups.append(order[start : start + max(1, batch_tokens // sizes[order[start]])])

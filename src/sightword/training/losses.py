@@ -14,7 +14,7 @@ class OutputLayer(NamedTuple):
 
     def chunk_rows(self) -> int:
         """How many rows of logits to hold: what fits a CPU's cache, or what fills a GPU."""
-        return max(128, (2**25 if self.weight.is_cuda else 2**19) // len(self.weight))
+        return max(128, (2**25 if self.weight.is_cuda else 2**21) // len(self.weight))
 
 
 class TokenLoss(NamedTuple):
@@ -60,22 +60,27 @@ class _ChunkedLoss(torch.autograd.Function):
         cross_entropy, kl = weights.new_zeros(()), weights.new_zeros(())
         states_gradient = torch.empty_like(states)
         weight_gradient = torch.zeros_like(weight, dtype=torch.float32) if weight.requires_grad else None
+        mean_logits = (states @ weight.mean(0)).float()[..., None] + (0 if bias is None else bias.mean())
         step = OutputLayer(weight).chunk_rows()
         for rows in (slice(start, start + step) for start in range(0, count, step)):
             chunk, share = states[:, rows], weights[rows, None] / passes
             # Given a slice with three dimensions, `linear` would copy a frozen weight.
             logits = functional.linear(chunk.flatten(0, 1), weight, bias).unflatten(0, (passes, -1))
-            log_p = logits.log_softmax(-1, dtype=torch.float32)
-            right = targets[rows, None].expand(passes, -1, -1)
-            likelihood = (1 - smoothing) * log_p.gather(-1, right) + smoothing * log_p.mean(-1, keepdim=True)
-            cross_entropy -= (likelihood * share).sum()
-
             # The gradient for the logits starts as p, and ends as p minus the smoothed target.
-            gradient = log_p.exp()
+            gradient = logits.softmax(-1)
+
+            # One token's logit and probability give the softmax's denominator, with no pass over all tokens.
+            right = targets[rows, None].expand(passes, -1, -1)
+            right_logit = logits.gather(-1, right).float()
+            log_total = right_logit - gradient.gather(-1, right).float().clamp_(min=1e-37).log_()
+            smoothed_logit = right_logit.lerp(mean_logits[:, rows], smoothing)
+            cross_entropy += ((log_total - smoothed_logit) * share).sum()
+
             if passes == 2:
-                kl += _add_divergence(gradient, log_p, passes * kl_weight, reverse_share) @ weights[rows]
+                log_ratio = logits[0].sub_(logits[1]).sub_((log_total[0] - log_total[1]).to(logits.dtype))
+                kl += _add_divergence(gradient, log_ratio, passes * kl_weight, reverse_share).float() @ weights[rows]
             gradient.scatter_add_(-1, right, gradient.new_full(right.shape, smoothing - 1))
-            gradient = gradient.sub_(smoothing / len(weight)).to(weight.dtype)
+            gradient.sub_(smoothing / len(weight))
             states_gradient[:, rows] = gradient @ weight * share
             if weight_gradient is not None:
                 weight_gradient += gradient.flatten(0, 1).T @ (chunk * share).to(weight.dtype).flatten(0, 1)
@@ -89,15 +94,14 @@ class _ChunkedLoss(torch.autograd.Function):
         return (*gradients, *[None] * 6)
 
 
-def _add_divergence(p: Tensor, log_p: Tensor, weight: float, reverse_share: float) -> Tensor:
-    """Eq. 8 for each row of `p` [2, rows, tokens]. Adds `weight` times its gradient to `p`, and spoils `log_p`.
+def _add_divergence(p: Tensor, log_ratio: Tensor, weight: float, reverse_share: float) -> Tensor:
+    """Eq. 8 for each row of `p` [2, rows, tokens]. Adds `weight` times its gradient to `p`, and spoils `log_ratio`.
 
     For KL(a || b), the gradient is `a (log a - log b - KL)` for a's logits and `b - a` for b's.
     """
     forward, reverse = weight * (1 - reverse_share), weight * reverse_share
     text, both = p
-    log_ratio = log_p[0].sub_(log_p[1])
-    gap = torch.sub(both, text, out=log_p[1])
+    gap = both - text
     terms = text * log_ratio
     divergence = terms.sum(-1, keepdim=True)
     text.mul_(1 - forward * divergence).add_(terms, alpha=forward)

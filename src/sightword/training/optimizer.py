@@ -70,9 +70,12 @@ class Optimizer:
             tensor.copy_(state[name])
         self.working.copy_(self.state["weights"])
 
-    def step(self, loss: Tensor, rate: Tensor) -> None:
+    def gradient(self, loss: Tensor) -> Tensor:
         gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
-        gradient = self.processes.add_up(torch.cat([part.flatten() for part in gradients]).float())
+        return torch.cat([part.flatten() for part in gradients]).float()
+
+    def step(self, gradient: Tensor, rate: Tensor) -> None:
+        gradient = self.processes.add_up(gradient)
         gradient *= (LARGEST_GRADIENT_NORM / gradient.norm()).clamp(max=1)
         self.state["steps"] += 1
         self._muon(gradient[: self.adam_start])

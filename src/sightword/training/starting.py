@@ -44,9 +44,9 @@ def new_model(settings: ModelSettings, vocabulary: Subwords, source: str, target
 def make_objective(model: Model, recipe: Recipe, lines: TrainingSet, pictures: LinePictures | None) -> Objective:
     """Gives the model the recipe's fusion on the way."""
     network = model.network
-    _prepare_fusion(network, recipe, pictures)
     for name, weight in network.named_parameters():
         weight.requires_grad_(not recipe.model.lora_rank or is_adapted(name))
+    _prepare_fusion(network, recipe, pictures)
     target_tokens = _open_targets(network, lines, frozen=bool(recipe.model.lora_rank))
     answers = [pairs.targets.tokens for pairs in lines.questions]
     answer_tokens = torch.from_numpy(np.unique(np.concatenate([*answers, [model.vocabulary.end]])))

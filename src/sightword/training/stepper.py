@@ -2,15 +2,18 @@
 
 import copy
 from collections.abc import Callable
+from functools import reduce
 
 import torch
 from torch import Tensor
 from torch.nn.attention import sdpa_kernel
 
 from sightword.model.attention import ATTENTION
+from sightword.model.dropout import own_generator
 from sightword.precision.choice import choose_precision, int8_weight_limit, trains_in_bf16
 from sightword.precision.frozen import convert_frozen_to_int8
 from sightword.precision.memory import reuse_freed_memory
+from sightword.precision.workers import run_batches, worker_count
 from sightword.processes import Processes
 from sightword.training.batches import Batch
 from sightword.training.graphs import GraphedStep, on_device
@@ -60,7 +63,23 @@ class Stepper:
         self._step(*on_device((batch, rate), self.device))
 
     def _step(self, batch: Batch, rate: Tensor) -> None:
+        workers = worker_count(self.device) if self.processes.count == 1 else 1
+        shares = next(count for count in (4, 2, 1) if count <= min(workers, len(batch.translation.source)))
         with sdpa_kernel(ATTENTION):
-            loss, parts = self.objective(batch, self.features)
-        self.optimizer.step(loss, rate)
+            gradient, parts = self._gradient(batch) if shares == 1 else self._gradient_in_shares(batch, shares)
+        self.optimizer.step(gradient, rate)
         self._totals += parts
+
+    def _gradient(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        loss, parts = self.objective(batch, self.features)
+        return self.optimizer.gradient(loss), parts
+
+    def _gradient_in_shares(self, batch: Batch, count: int) -> tuple[Tensor, Tensor]:
+        seeds = torch.randint(2**62, (count,)).tolist()
+
+        def work(place: int) -> tuple[Tensor, Tensor]:
+            own_generator.set(torch.Generator().manual_seed(seeds[place]))
+            return self._gradient(batch.share(place, count))
+
+        gradients, parts = zip(*run_batches(work, range(count), count), strict=True)
+        return reduce(Tensor.add_, gradients), reduce(Tensor.add, parts)

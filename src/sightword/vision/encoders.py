@@ -15,9 +15,11 @@ from sightword.data.hub import pretrained_file
 from sightword.data.pictures import Picture, open_picture
 from sightword.errors import UserError
 from sightword.precision.choice import Precision, choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.precision.workers import run_batches, worker_count
 from sightword.vision.resnet import ResNet
 from sightword.vision.vit import VisionTransformer, VitShape, vit_weights
 
+PICTURES_AT_ONCE = {"cpu": 4, "cuda": 64}  # On a CPU, larger batches fall out of the cache.
 IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -60,19 +62,17 @@ class PictureEncoder:
     grid: int
     device: torch.device
 
-    @property
-    def batch_size(self) -> int:
-        # On a CPU, larger batches fall out of the cache.
-        return 4 if self.device.type == "cpu" else 64
-
     def encode(self, pictures: Sequence[Picture]) -> Tensor:
         """-> float32 [pictures, grid * grid, width], on the CPU"""
         features = torch.empty(len(pictures), self.grid**2, self.spec.width)
-        for first in range(0, len(pictures), self.batch_size):
-            batch = slice(first, first + self.batch_size)
+        size = PICTURES_AT_ONCE[self.device.type]
+
+        def encode_from(first: int) -> None:
             with torch.inference_mode():
-                maps = self.network(self.pixels(pictures[batch]))
-            features[batch] = functional.adaptive_avg_pool2d(maps.float(), self.grid).flatten(2).mT
+                maps = self.network(self.pixels(pictures[first : first + size]))
+            features[first : first + size] = functional.adaptive_avg_pool2d(maps.float(), self.grid).flatten(2).mT
+
+        run_batches(encode_from, range(0, len(pictures), size), worker_count(self.device))
         return features
 
     def pixels(self, pictures: Sequence[Picture]) -> Tensor:
@@ -91,7 +91,7 @@ def load_encoder(
     grid, device = feature_grid(name, grid), torch.device(device)
     precision = precision or choose_precision(device)
     network = _read_network(ENCODERS[name].repository).requires_grad_(False)
-    # ResNet-50 has no int8 form: with one scale for each layer, its features move by a sixth.
+    # ResNet-50 has no int8 form: even with a scale for each channel, its features move by a seventh.
     if precision == "int8" and isinstance(network, VisionTransformer) and (limit := int8_weight_limit()):
         network.use_int8(limit, trains_in_bf16(device))
     else:

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import torch
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 # Each worker holds a batch in memory, and all of them take turns at the interpreter.
 MOST_WORKERS = 4
@@ -13,17 +17,15 @@ def worker_count(device: torch.device) -> int:
     return min(torch.get_num_threads(), MOST_WORKERS) if device.type == "cpu" else 1
 
 
-def run_batches(work: Callable[[list[int]], None], batches: Sequence[list[int]], workers: int) -> None:
-    """A decoding step is many small operations, so cores do more on a batch each than together on one."""
+def run_batches(work: Callable[[Job], Result], batches: Sequence[Job], workers: int) -> list[Result]:
+    """A network is many small operations, so cores do more on a batch each than together on one."""
     workers = min(workers, len(batches))
     if workers <= 1:
-        for batch in batches:
-            work(batch)
-        return
+        return list(map(work, batches))
     threads = torch.get_num_threads()
     pool = ThreadPoolExecutor(workers, initializer=_use_threads, initargs=(max(1, threads // workers),))
     try:
-        list(pool.map(work, batches))
+        return list(pool.map(work, batches))
     finally:
         pool.shutdown(cancel_futures=True)
         torch.set_num_threads(threads)  # The workers' setting is also the default of threads to come.
