@@ -1,14 +1,15 @@
-"""Training time to a validation BLEU, against fairseq and Eole. It takes hours, so it has a command of its own:
+"""Training time to a validation BLEU, against fairseq and Eole. It takes over an hour, so it has a command of its own:
 
     python -m benchmarks.time_to_bleu DATA [--bleu 39] [--peer fairseq] [--set training.epochs=30]
 
-After each epoch's worth of target tokens the clock stops, and the system translates the validation set with
-its own beam search and its current weights. Each peer runs in its faster precision until it has had five times
-Sightword's time.
+In the last third of Sightword's epochs and from then on, the clock stops after each epoch's worth of target tokens,
+and the system translates the validation set with its own beam search and its current weights.
+Each peer runs in its faster precision until it has had five times Sightword's time.
 """
 
 import argparse
 import os
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from sightword.metrics.scores import bleu
 
 PEER_ALLOWANCE = 5
 SECONDS_OF_A_TRIAL = 8
+SHORT_RUN = ["training.epochs=18", "training.dropout=0.15", "data.placeholders=0"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ def outcome_of(run: Finished, trainers: Trainers, target_bleu: float) -> Outcome
     result, best = run.result, 0.0
     for seconds, translations in result["validations"]:
         best = max(best, bleu(list(map(trainers.vocabulary.decode, translations)), references, "de"))
+        print(f"{seconds:.0f} s: best BLEU {best:.2f}", file=sys.stderr)
         if best >= target_bleu:
             return Outcome(True, seconds, best)
     return Outcome(False, result["steps"][-1][0], best)
@@ -42,7 +45,10 @@ def outcome_of(run: Finished, trainers: Trainers, target_bleu: float) -> Outcome
 
 def race(trainers: Trainers, peers: list[str], target_bleu: float, beam: int) -> dict[str, Outcome]:
     """The peers run only if Sightword reaches the target."""
-    validating = {"validate_every": trainers.epoch_tokens, "beam": beam}
+    training = trainers.recipe.training
+    # A step early, so that the last validation cannot fall just past the end of the run.
+    first = trainers.epoch_tokens * (training.epochs * 2 // 3) - training.batch_tokens
+    validating = {"validate_every": trainers.epoch_tokens, "first_validation": first, "beam": beam}
     ours = outcome_of(trainers.sightword(target_bleu=target_bleu, **validating), trainers, target_bleu)
     outcomes = {"Sightword": ours}
     for peer in peers if ours.reached else ():
@@ -78,7 +84,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.data.resolve(), Path(scratch), options.threads, False, options.lines)
-        outcomes = race(Trainers(bench, options.set), options.peer or list(PEERS), options.bleu, options.beam)
+        outcomes = race(
+            Trainers(bench, SHORT_RUN + options.set), options.peer or list(PEERS), options.bleu, options.beam
+        )
     print_table(
         f"Training to {options.bleu:g} validation BLEU, beam {options.beam}, on {options.threads} threads",
         [row(system, outcome, outcomes["Sightword"]) for system, outcome in outcomes.items()],

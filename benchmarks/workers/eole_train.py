@@ -10,7 +10,7 @@ from eole import train_single
 from eole.config.run import TrainConfig
 from eole.trainer import Trainer
 
-from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations
+from benchmarks.workers.training_meter import Meter, TrainingJob, Translations
 from benchmarks.workers.translation_job import read_job
 
 CPU = -1
@@ -67,9 +67,7 @@ def training_settings(job: TrainingJob) -> dict[str, Any]:
         "optim": "adam",
         "adam_beta2": 0.98,
         "max_grad_norm": 0,
-        "decay_method": "noam",
-        "warmup_steps": WARMUP_STEPS,
-        "learning_rate": PEAK_RATE * (job.settings["model.width"] * WARMUP_STEPS) ** 0.5,  # noam divides this out
+        "start_decay_steps": NEVER,
         "log_attention_entropy": False,
         "train_steps": NEVER,
         "valid_steps": NEVER,
@@ -90,6 +88,7 @@ def main() -> None:
     meter, train_step = Meter(job), Trainer._train_step
 
     def metered_step(trainer: Trainer, batches: Sequence[dict[str, Any]], *rest: Any, **named: Any) -> None:
+        trainer.optim._learning_rate = meter.rate()
         train_step(trainer, batches, *rest, **named)
         # Eole's own count leaves out the end tokens, which the other systems include.
         target_tokens = sum(int(batch["tgt"][:, 1:].ne(trainer.train_loss.padding_idx).sum()) for batch in batches)

@@ -12,7 +12,7 @@ from fairseq.trainer import Trainer
 from fairseq_cli import preprocess, train
 
 from benchmarks.workers.fairseq_model import architecture_arguments, dictionary_of_ids, search
-from benchmarks.workers.training_meter import PEAK_RATE, WARMUP_STEPS, Meter, TrainingJob, Translations
+from benchmarks.workers.training_meter import Meter, TrainingJob, Translations
 from benchmarks.workers.translation_job import read_job
 
 
@@ -37,7 +37,6 @@ def configure(job: TrainingJob) -> Namespace:
         --dropout={settings["training.dropout"]}
         --criterion=label_smoothed_cross_entropy --label-smoothing={settings["loss.label_smoothing"]}
         --optimizer=adam --adam-betas=(0.9,0.98)
-        --lr={PEAK_RATE} --lr-scheduler=inverse_sqrt --warmup-updates={WARMUP_STEPS}
     """.split()
     configuration = options.parse_args_and_arch(options.get_training_parser(), arguments)
     configuration.bf16 = job.precision == "bf16"  # the flag --bf16 would also ask for a TPU
@@ -59,6 +58,7 @@ def main() -> None:
     meter, train_step = Meter(job), Trainer.train_step
 
     def metered_step(trainer: Trainer, batches: Sequence[dict[str, Any]]) -> Any:
+        trainer.optimizer.set_lr(meter.rate())
         logged = train_step(trainer, batches)
         meter.step(sum(batch["ntokens"] for batch in batches), lambda: translate(trainer, job.beam))
         return logged
