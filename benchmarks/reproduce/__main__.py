@@ -35,6 +35,8 @@ def trained(name: str, data: Path, out: Path) -> Path:
     run, folder = RUNS[name], out / name
     if not (folder / HEADER).exists():
         settings = list(run.settings)
+        if run.start:
+            settings.append(f"model.start_from={trained(run.start, data, out)}")
         if run.teacher:
             if not (table := out / f"{name}.extra.jsonl").exists():
                 write_table(table, ["text", "reference"], extra_pairs(run, data, out))

@@ -12,13 +12,14 @@ class Run:
     target: str
     settings: tuple[str, ...] = ()
     source: str = "en"
+    start: str | None = None  # the run that this one goes on from
     teacher: str | None = None  # translates the English descriptions of task 2
     rare_word_teacher: str | None = None  # takes over those of them with the most rare words
     back_translator: str | None = None  # translates the German descriptions
 
 
-def shipped(name: str, **teachers: Any) -> Run:
-    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], **teachers)
+def shipped(name: str, **sources: Any) -> Run:
+    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], **sources)
 
 
 # The size of MMT-VQA's code, and a budget small enough to give every ablation the same.
@@ -42,12 +43,17 @@ TABLES: dict[str, dict[str, Run]] = {
         **{f"{name}-{to}": Run(name, to) for to in ("de", "fr") for name in ("transformer", "gated-fusion", "consqa")},
         "consqa-cs": Run("consqa", "cs"),
     },
-    "adapters": {name: shipped(name) for name in ("captions-en-de", "captions-en-fr")},
+    "adapters": {
+        "first-pass-de": Run("adapt", "de", ("epochs=1",)),
+        "captions-en-de": shipped("captions-en-de", start="first-pass-de"),
+        "first-pass-fr": Run("adapt", "fr", ("epochs=1", "training_lines=12000")),
+        "captions-en-fr": shipped("captions-en-fr", start="first-pass-fr"),
+    },
     "shipped": {
         "consqa-en-de": shipped(
-            "consqa-en-de", teacher="consqa-de", rare_word_teacher="captions-en-de", back_translator="de-en"
+            "consqa-en-de", teacher="consqa-de", rare_word_teacher="first-pass-de", back_translator="de-en"
         ),
-        "consqa-en-fr": shipped("consqa-en-fr", teacher="consqa-fr", rare_word_teacher="captions-en-fr"),
+        "consqa-en-fr": shipped("consqa-en-fr", teacher="consqa-fr", rare_word_teacher="first-pass-fr"),
     },
     "ablations": {
         **{name: Run("consqa", "de", SMALL + settings) for name, settings in ABLATIONS.items()},
