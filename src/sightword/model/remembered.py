@@ -59,7 +59,6 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
     """One for each width, since a loop whose length is known becomes a few vector instructions."""
     shift = 16 if is_half else 0  # NumPy has no bf16, which is the upper half of a float32.
 
-    @compiled
     def attend(query: Floats, table: np.ndarray, slots: Integers, bias: Floats, scale: float) -> Floats:
         heads, length = bias.shape[1:]
         queries, pairs = query.reshape(-1, heads, head_width), table.reshape(-1, 2, heads, head_width)
@@ -97,7 +96,9 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
                         mixed[row, head, column] += weight * value
         return mixed.reshape(query.shape)
 
-    return attend
+    # Numba names its cache files after the function, and processes that compile at once must not share one.
+    attend.__qualname__ = f"attend_{head_width}_{shift}"
+    return compiled(attend)
 
 
 class Remembered:
