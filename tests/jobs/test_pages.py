@@ -49,3 +49,11 @@ def test_a_page_that_declares_a_legacy_charset_gets_character_references():
 def test_a_translation_cannot_leave_its_attribute(translation, value):
     page = lxml.html.fromstring(rewritten(f"<p><img alt={value} id=k></p>", translation))
     assert [dict(element.attrib) for element in page] == [{"alt": translation, "id": "k"}]
+
+
+def test_addresses_in_a_site_resolve_as_in_a_browser(translate):
+    Path("shop").mkdir()
+    shutil.copy("green.png", "shop/red.png")
+    page = '<img alt="a{}" src="red.png"><img alt="b{}" src="/red.png"><img alt="c{}" src="../blue.png">'
+    result = translate("shop/in.html", page.format("", "", ""), "--image-dir", ".")
+    assert result.out == page.format(" [de green]", " [de red]", " [de blue]")

@@ -17,7 +17,7 @@ def probe_tables(found: Mapping[str, Any]) -> list[list[list[str]]]:
         ],
     ]
     if gate := found["gate"]:
-        header = ["fusion", "mean |gate|", "|change| / |text state|"]
+        header = ["fusion", "mean size of gate", "size of change / size of text state"]
         tables.append([header, ["over source tokens", f"{gate['mean']:.4f}", f"{gate['change']:.4f}"]])
     if answers := found["answers"]:
         header = ["VQA", "questions", "right, own picture", "swapped"]

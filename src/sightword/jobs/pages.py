@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
@@ -77,7 +78,11 @@ def _with_picture(record: Record, address: str, job: Job) -> Record:
             record.picture_error = str(error)
         return record
     if not WEB_ADDRESS.match(address):
-        address = unquote(re.split("[?#]", address)[0]).lstrip("/")  # The folder stands for the site's root.
+        address = unquote(re.split("[?#]", address)[0])
+        in_site = job.image_dir and job.input.resolve().is_relative_to(job.image_dir.resolve())
+        if in_site and not address.startswith("/"):
+            job = replace(job, image_dir=None)  # As in a browser, it starts from the page.
+        address = address.lstrip("/")  # The folder stands for the site's root.
     return record.name_picture(address, job)
 
 

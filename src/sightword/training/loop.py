@@ -46,7 +46,8 @@ def train(recipe: Recipe, corpus: Corpus, out: Path, device: torch.device, max_s
             return
         trainer = Trainer(set_up(recipe, corpus, run, device, processes), run, position, device, processes)
         if state:
-            log.info("Resuming at step %s.", f"{position.step:,}")
+            if processes.leads:
+                log.info("Resuming at step %s.", f"{position.step:,}")
             trainer.stepper.optimizer.restore(state)
         trainer.train(max_steps or math.inf)
 
