@@ -1,4 +1,4 @@
-"""Training time to a validation BLEU, against fairseq and Eole. It takes over an hour, so it has a command of its own:
+"""Training time to a validation BLEU, against fairseq and Eole. It takes most of an hour, so it has a command of its own:
 
     python -m benchmarks.time_to_bleu DATA [--bleu 39] [--peer fairseq] [--set training.epochs=30]
 
@@ -20,7 +20,7 @@ from sightword.metrics.scores import bleu
 
 PEER_ALLOWANCE = 5
 SECONDS_OF_A_TRIAL = 8
-SHORT_RUN = ["training.epochs=18", "training.dropout=0.15", "data.placeholders=0"]
+SHORT_RUN = ["training.epochs=11", "training.dropout=0.1", "training.rate=7e-3", "data.placeholders=0"]
 
 
 @dataclass(frozen=True)

@@ -72,3 +72,16 @@ def test_an_adapter_goes_on_training_at_its_own_rank_and_gets_a_second_at_anothe
     assert read_header(tmp_path / "run").adapter.base == str(tmp_path / base)
     assert log_probability(tmp_path / "run") == pytest.approx(log_probability(first), abs=0.01)
     assert log_probability(first) > log_probability(tmp_path / "base") + 0.1
+
+
+def test_a_share_of_the_starting_weights_is_blended_back(start, tmp_path):
+    settings = ("epochs=2", "rate=0.03", "save_int8=false")
+    assert start("t5", *settings).code == 0
+    whole = (tmp_path / "run").rename(tmp_path / "whole")
+    assert start("t5", *settings, "keep_start=0.25").code == 0
+    base, trained, blended = (
+        load_model(folder, "en", "de", precision="fp32").network.embedding.weight
+        for folder in (tmp_path / "base", whole, tmp_path / "run")
+    )
+    assert not torch.allclose(base, trained)
+    torch.testing.assert_close(blended, 0.25 * base + 0.75 * trained)

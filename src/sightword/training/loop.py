@@ -18,7 +18,7 @@ from sightword.progress import log, progress
 from sightword.search.beam import beam_search
 from sightword.training.batches import Epoch
 from sightword.training.corpus import Corpus
-from sightword.training.optimizer import learning_rate, set_flat_weights
+from sightword.training.optimizer import flat_weights, learning_rate, set_flat_weights
 from sightword.training.pictures import find_pictures
 from sightword.training.preparation import Setup, set_up
 from sightword.training.probing import save_answer_decoder
@@ -140,6 +140,9 @@ class Trainer:
 
     def save(self) -> None:
         weights, origin, score = self.final_weights()
+        if self.complete() and (share := self.settings.keep_start):
+            weights = weights.cpu().lerp(flat_weights(self.setup.objective), share)
+            origin, score = f"{origin}, with {share:.0%} of the starting weights", self.validate(weights)
         set_flat_weights(self.setup.objective, weights.cpu())
         save_answer_decoder(self.setup.objective, self.run)
         save_model(self.setup.model, self.run.path, self.setup.adapter, int8=self.settings.save_int8)

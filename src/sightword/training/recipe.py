@@ -86,6 +86,7 @@ class TrainingSettings:
     weight_decay: Weight
     patience: Size
     average: Size
+    keep_start: Share
     precision: Literal["auto", "bf16", "fp32"]
     save_int8: bool
 
@@ -188,6 +189,8 @@ def _check_together(recipe: Recipe) -> None:
         raise UserError(f"model.width ({model.width}) must be even and a multiple of model.heads ({model.heads}).")
     if model.lora_rank and not model.start_from:
         raise UserError("model.lora_rank needs a model to adapt: set model.start_from.")
+    if recipe.training.keep_start and not model.start_from:
+        raise UserError("training.keep_start needs trained weights to keep: set model.start_from.")
     if picture.fusion == "none" and recipe.loss.questions != "none":
         raise UserError("Questions are about the picture: with picture.fusion=none, set loss.questions=none.")
     if bool(picture.features) != bool(picture.feature_names):
