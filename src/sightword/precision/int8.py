@@ -33,7 +33,7 @@ class Int8Linear(nn.Module):
         self.out_features, self.in_features = values.shape
         self.rectified = rectified
         self.packed = torch.ops.onednn.qlinear_prepack(values, None)
-        self.scale = scale
+        self.scale = scale.clone()  # It may be a view that keeps a whole file mapped.
         self.zero_points = torch.zeros(self.out_features, dtype=torch.long)
         self.bias = rows_of(torch.zeros(self.out_features) if bias is None else bias)[0].copy()
         # The fast kernels take unsigned inputs. Told of a zero point, they work out its effect at every call.
