@@ -1,4 +1,4 @@
-"""Training time to a validation BLEU, against fairseq and Eole. It takes most of an hour, so it has a command of its own:
+"""Training time to a validation BLEU, against fairseq and Eole. It is slow, so it has a command of its own:
 
     python -m benchmarks.time_to_bleu DATA [--bleu 39] [--peer fairseq] [--set training.epochs=30]
 
