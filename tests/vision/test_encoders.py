@@ -65,3 +65,12 @@ def test_colours_are_normalised_as_the_publisher_says(name):
     spec = ENCODERS[name]
     published = json.loads(pretrained_file(spec.repository, "preprocessor_config.json").read_bytes())
     assert [list(spec.mean), list(spec.deviation)] == [published["image_mean"], published["image_std"]]
+
+
+@pytest.mark.pretrained
+def test_workers_encode_for_a_caller_in_inference_mode(monkeypatch):
+    monkeypatch.setattr("sightword.vision.encoders.worker_count", lambda device: 2)
+    encoder, pictures = load_encoder("resnet50"), [Image.new("RGB", (9, 9), (40 * n, 0, 0)) for n in range(5)]
+    with torch.inference_mode():
+        inside = encoder.encode(pictures)
+    assert torch.equal(inside, encoder.encode(pictures))

@@ -67,9 +67,9 @@ class PictureEncoder:
         features = torch.empty(len(pictures), self.grid**2, self.spec.width)
         size = PICTURES_AT_ONCE[self.device.type]
 
+        @torch.inference_mode()
         def encode_from(first: int) -> None:
-            with torch.inference_mode():
-                maps = self.network(self.pixels(pictures[first : first + size]))
+            maps = self.network(self.pixels(pictures[first : first + size]))
             features[first : first + size] = functional.adaptive_avg_pool2d(maps.float(), self.grid).flatten(2).mT
 
         run_batches(encode_from, range(0, len(pictures), size), worker_count(self.device))
