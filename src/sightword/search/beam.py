@@ -57,7 +57,6 @@ def beam_search(
 
     @torch.inference_mode()
     def search(batch: list[int]) -> None:
-        batch.sort(key=lambda row: len(sources[row]))
         pictures = [features[row] if features else None for row in batch]
         memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
         decoding = Decoding(model.network, memory, padding, rooms.pop(get_ident(), None))

@@ -27,7 +27,6 @@ def score_translations(
     sizes = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
     scores = [0.0] * len(sizes)
     for batch in sorted_batches(sizes, TOKENS_IN_BATCH[device_of(model.network).type]):
-        batch.sort(key=lambda row: len(sources[row]))
         pictures = [features[row] if features else None for row in batch]
         memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
         for row, score in zip(batch, _score(model, memory, padding, [targets[row] for row in batch]), strict=True):
