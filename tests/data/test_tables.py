@@ -30,6 +30,7 @@ def pairs(content):
         'image\ttext\nbat.jpg\tA bat, asleep\n\tA 12" pan',
         'sep=;\nSpring range;;\n;;\n text ;image;\nA bat, asleep;bat.jpg;\n;;\n\nA 12" pan\n',
         'Captions, pictures and prices\n\ntext,image\n"A bat, asleep",bat.jpg\n"A 12"" pan",\n',
+        '```csv\r\ntext,image\r\n"A bat, asleep",bat.jpg\r\n"A 12"" pan",\r\n```\r\n',
         '"text", "image"\n"A bat, asleep", "bat.jpg"\n"A 12"" pan", ""\n',
         '\ufeff{"Text": "A bat, asleep", "image": "bat.jpg"}\r\n\r\n{"text": "A 12\\" pan", "image": null}',
     ],

@@ -17,6 +17,7 @@ from sightword.errors import UserError
 SEPARATORS = "\t;,|"
 # In a table of one column every comma and semicolon is text, so it is split on something that never occurs.
 NO_SEPARATOR = "\x1f"
+MARKDOWN_FENCE = "```"
 MAX_LINES_ABOVE_HEADER = 20
 MAX_CELL_CHARACTERS = 1_000_000
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
@@ -93,6 +94,8 @@ def parse_table(raw_lines: Iterator[str], path: Path, required: Sequence[str]) -
             )
             _check_columns(columns, required, name)
             records = _records(raw_lines, separator, spaced=f"{separator} " in line)
+            if any(bare_line(title).startswith(MARKDOWN_FENCE) for title in above):
+                records = ([] if cells == [MARKDOWN_FENCE] else cells for cells in records)
             return Table(columns, layout, _separated_rows(records, columns, name, len(above) + 2))
         above.append(raw_line)
     lines = [bare_line(line) for line in above if line.strip()]
