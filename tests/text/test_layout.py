@@ -140,6 +140,13 @@ def test_a_word_in_capitals_keeps_them():
     assert through(model.__getitem__, "It is VERY soft") == "Es ist SEHR weich"
 
 
+def test_a_number_word_in_capitals_is_no_acronym():
+    model = {"two dogs play.": "zwei Hunde spielen.", "two dogs play": "zwei Hunde spielen"}
+    model |= {"It has two legs": "Es hat zwei Beine", "two": "zwei", "It has legs": "Es hat Beine"}
+    assert through(model.__getitem__, "TWO DOGS PLAY") == "ZWEI HUNDE SPIELEN"
+    assert through(model.__getitem__, "It has TWO legs") == "Es hat ZWEI Beine"
+
+
 def test_tags_follow_their_words_and_attributes_do_not_change():
     model = {"the old green house": "la vieille maison verte", "green": "vert", "house": "maison"}
     model |= {"the old house": "la vieille maison", "the old green": "le vieux vert"}

@@ -13,6 +13,8 @@ _CAPITALS = r"\p{Lu}+(?:['’]\p{Lu}+)?"
 CAPITAL_RUN = regex.compile(rf"(?<![\w'’.]){_CAPITALS}(?:[ ,&/\d%{WORD}-]+{_CAPITALS})*(?![\w'’]|\.\w)")
 MINOR_WORD = regex.compile("a|an|and|as|at|but|by|for|from|in|into|of|on|or|per|the|to|vs|with|x")
 SHORT_EMPHASIS = regex.compile("ALL|AND|ANY|ARE|BIG|BUY|HOT|NEW|NO|NOT|NOW|OFF|ONE|RED|THE|TOO|TWO|YES|YOU")
+# The tagger's numbers include II and XL. Longer number words are too long to pass for acronyms.
+SHORT_NUMBER = regex.compile("zero|one|two|four|five|six|nine|ten")
 KEPT_LETTERS = frozenset(ascii_uppercase) - {"A"}  # I, and sizes such as M
 WORDLIKE_ACRONYM = regex.compile("ABS|LED|RAM|SIM|TV")
 # Other languages have their own forms of these.
@@ -27,7 +29,8 @@ def is_name(word: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether this is an everyday English word, whatever its case."""
-    return usual_tag(regex.sub("['’].*", "", word.lower()), "en") not in ("PROPN", "X", "NUM", None)
+    stem = regex.sub("['’].*", "", word.lower())
+    return bool(SHORT_NUMBER.fullmatch(stem)) or usual_tag(stem, "en") not in ("PROPN", "X", "NUM", None)
 
 
 def is_shouted(text: str, language: str) -> bool:
