@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import print_table
-from benchmarks.reproduce.runs import RUNS, TABLES, Run
-from benchmarks.reproduce.synthetic import as_sentence, descriptions, rarest_first, translated
+from benchmarks.reproduce.runs import RUNS, TABLES, Run, Synthetic
+from benchmarks.reproduce.synthetic import POOLS, as_sentence, translated
 from sightword.data.corpora import read_split
 from sightword.data.table_output import write_table
+from sightword.data.tables import read_table
 from sightword.experiments.probes import SWAP_PERCENTAGES, swap_curve, swap_pictures
 from sightword.experiments.systems import System
 from sightword.metrics.scores import Score, evaluate
@@ -26,7 +27,7 @@ from sightword.training.loop import train
 from sightword.training.recipe import load_recipe
 
 SPLITS = {"val": "val", "2016": "test_2016_flickr", "2017": "test_2017_flickr", "MSCOCO": "test_2017_mscoco"}
-RARE_LINES = 30_000
+COLUMNS = ["text", "reference"]
 BEAM = 5
 SWAPPED = ("mmt-vqa", "no-consistency", "full")
 
@@ -37,28 +38,24 @@ def trained(name: str, data: Path, out: Path) -> Path:
         settings = list(run.settings)
         if run.start:
             settings.append(f"model.start_from={trained(run.start, data, out)}")
-        if run.teacher:
+        if run.extra:
             if not (table := out / f"{name}.extra.jsonl").exists():
-                write_table(table, ["text", "reference"], extra_pairs(run, data, out))
+                write_table(table, COLUMNS, [pair for part in run.extra for pair in synthetic_pairs(part, data, out)])
             settings.append(f"data.extra={table}")
         recipe = load_recipe(run.recipe, settings)
-        train(recipe, Corpus.read(data, run.source, run.target, recipe), folder, choose_device("auto"))
+        train(recipe, Corpus.read(data, run.source, run.target, recipe), folder, choose_device("auto"), run.steps)
     return folder
 
 
-def extra_pairs(run: Run, data: Path, out: Path) -> list[list[str]]:
-    def translate(name: str, lines: list[str], beam: int) -> list[str]:
-        model = load_model(trained(name, data, out), RUNS[name].source, RUNS[name].target, "auto")
-        return translated(model, lines, beam)
-
-    assert run.teacher
-    english = [as_sentence(line) for line in rarest_first(descriptions(data, "en"), data)]
-    rare = translate(run.rare_word_teacher, english[:RARE_LINES], beam=1) if run.rare_word_teacher else []
-    pairs = list(zip(english, rare + translate(run.teacher, english[len(rare) :], beam=4), strict=True))
-    if run.back_translator:
-        german = descriptions(data, "de")
-        pairs += zip(translate(run.back_translator, german, beam=2), german, strict=True)
-    return [list(map(as_sentence, pair)) for pair in pairs]
+def synthetic_pairs(part: Synthetic, data: Path, out: Path) -> list[list[str]]:
+    """Kept in `out`, since a teacher takes up to half an hour and two rounds learn from it."""
+    if not (table := out / f"{'-'.join(map(str, part))}.jsonl").exists():
+        run = RUNS[part.teacher]
+        model = load_model(trained(part.teacher, data, out), run.source, run.target, "auto")
+        lines = POOLS[part.pool](data)[part.start : part.stop]
+        sides = {run.source: lines, run.target: list(map(as_sentence, translated(model, lines, part.beam)))}
+        write_table(table, COLUMNS, list(zip(sides.pop("en"), *sides.values(), strict=True)))
+    return [[row[column] for column in COLUMNS] for row in read_table(table, COLUMNS)]
 
 
 def bleu(translations: Sequence[str], references: Sequence[str], language: str) -> Score:

@@ -1,9 +1,19 @@
 """The runs behind the tables, each with the runs that it learns from."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal, NamedTuple
 
 from sightword.model.shipped import SHIPPED
+
+
+class Synthetic(NamedTuple):
+    """Lines `start` to `stop` of a pool, paired with their translations."""
+
+    teacher: str  # a run
+    pool: Literal["rarest", "recombined", "german"]
+    start: int = 0
+    stop: int | None = None
+    beam: int = 1
 
 
 @dataclass(frozen=True)
@@ -13,13 +23,32 @@ class Run:
     settings: tuple[str, ...] = ()
     source: str = "en"
     start: str | None = None  # the run that this one goes on from
-    teacher: str | None = None  # translates the English descriptions of task 2
-    rare_word_teacher: str | None = None  # takes over those of them with the most rare words
-    back_translator: str | None = None  # translates the German descriptions
+    extra: tuple[Synthetic, ...] = ()
+    steps: int | None = None  # pauses the run
 
 
-def shipped(name: str, **sources: Any) -> Run:
-    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], **sources)
+def shipped(name: str, start: str, extra: tuple[Synthetic, ...] = ()) -> Run:
+    return Run(str(SHIPPED / name / "recipe.toml"), name[-2:], start=start, extra=extra)
+
+
+def rounds(to: str, rarest: int, recombined: int, first_steps: int | None = None) -> dict[str, Run]:
+    """The three rounds of a shipped model that is trained from scratch."""
+    name = f"consqa-en-{to}"
+    own: tuple[Synthetic, ...] = (
+        Synthetic(f"first-pass-{to}", "rarest", stop=30_000),
+        Synthetic(f"consqa-{to}", "rarest", start=30_000, beam=4),
+    )
+    if to == "de":
+        own += (Synthetic("de-en", "german", beam=2),)
+    distilled = (
+        Synthetic(f"captions-en-{to}", "rarest", stop=rarest),
+        Synthetic(f"captions-en-{to}", "recombined", stop=recombined),
+    )
+    return {
+        f"round-1-{to}": Run(str(SHIPPED / name / "round-1.toml"), to, extra=own, steps=first_steps),
+        f"round-2-{to}": Run(str(SHIPPED / name / "round-2.toml"), to, start=f"round-1-{to}", extra=distilled),
+        name: shipped(name, f"round-2-{to}", distilled),
+    }
 
 
 # The size of MMT-VQA's code, and a budget small enough to give every ablation the same.
@@ -49,12 +78,7 @@ TABLES: dict[str, dict[str, Run]] = {
         "first-pass-fr": Run("adapt", "fr", ("epochs=1", "training_lines=12000")),
         "captions-en-fr": shipped("captions-en-fr", start="first-pass-fr"),
     },
-    "shipped": {
-        "consqa-en-de": shipped(
-            "consqa-en-de", teacher="consqa-de", rare_word_teacher="first-pass-de", back_translator="de-en"
-        ),
-        "consqa-en-fr": shipped("consqa-en-fr", teacher="consqa-fr", rare_word_teacher="first-pass-fr"),
-    },
+    "shipped": rounds("de", 80_000, 100_000, first_steps=3279) | rounds("fr", 50_000, 20_000),
     "ablations": {
         **{name: Run("consqa", "de", SMALL + settings) for name, settings in ABLATIONS.items()},
         "mmt-vqa": Run("mmt-vqa", "de", SMALL),

@@ -1,11 +1,12 @@
 """More training pairs, made by translating the descriptions of Multi30k's task 2."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import regex
 
+from benchmarks.reproduce.recombining import recombined
 from sightword.data.corpora import read_split
 from sightword.data.lines import read_lines
 from sightword.model.saving import Model
@@ -14,23 +15,28 @@ from sightword.search.beam import beam_search
 
 SPLITS = ("train", "val", "test_2016_flickr", "test_2017_flickr", "test_2017_mscoco")
 LINES_AT_ONCE = 5000
+RECOMBINED_LINES = 120_000
 
 
 def _words(sentence: str) -> tuple[str, ...]:
     return tuple(regex.findall(r"\w+", sentence.lower()))
 
 
-def descriptions(data: Path, language: str) -> list[str]:
-    """Those of 3 to 40 words that are no sentence of task 1, so none of a test set."""
+def outside_task_1(lines: Iterable[str], data: Path) -> list[str]:
+    """Those that are no sentence of task 1, so none of a test set."""
 
     def letters(sentence: str) -> str:
         return "".join(filter(str.isalnum, sentence.lower()))
 
     examples = [example for split in SPLITS for example in read_split(data, split, "en", "de")]
     known = {letters(sentence) for example in examples for sentence in (example.text, example.reference)}
+    return [line for line in lines if letters(line) not in known]
+
+
+def descriptions(data: Path, language: str) -> list[str]:
     files = sorted((data / "data/task2/raw").glob(f"train.?.{language}.gz"))
     lines = dict.fromkeys(" ".join(line.split()) for path in files for line in read_lines(path))
-    return [line for line in lines if letters(line) not in known and 3 <= len(line.split()) <= 40]
+    return [as_sentence(line) for line in outside_task_1(lines, data) if 3 <= len(line.split()) <= 40]
 
 
 def rarest_first(sentences: Sequence[str], data: Path) -> list[str]:
@@ -59,3 +65,10 @@ def as_sentence(line: str) -> str:
     """Many descriptions lack the capital and the full stop that task 1's sentences have."""
     line = " ".join(line.split())
     return line[:1].upper() + line[1:] + ("." if line[-1:].isalnum() else "")
+
+
+POOLS: dict[str, Callable[[Path], list[str]]] = {
+    "rarest": lambda data: rarest_first(descriptions(data, "en"), data),
+    "recombined": lambda data: outside_task_1(recombined(descriptions(data, "en"), RECOMBINED_LINES), data),
+    "german": lambda data: descriptions(data, "de"),
+}

@@ -18,8 +18,10 @@ def test_the_models_are_listed_small_and_described(sightword):
     assert max(sizes) < 8 and sum(sizes) < 35
     for model in shipped_models():
         assert "non-commercial" in model.card.read_text("utf-8")
-        recipe = load_recipe(str(SHIPPED / model.name / "recipe.toml"))
-        assert bool(recipe.model.lora_rank) == model.name.startswith("captions")
+        assert (SHIPPED / model.name / "recipe.toml").is_file()
+        for path in (SHIPPED / model.name).glob("*.toml"):
+            recipe = load_recipe(str(path), ["model.start_from=earlier-round"])
+            assert bool(recipe.model.lora_rank) == model.name.startswith("captions")
 
 
 @pytest.mark.parametrize(("target", "words"), [("de", "Hund"), ("fr", "chien"), ("cs", "pes")])
