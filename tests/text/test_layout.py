@@ -160,6 +160,18 @@ def test_a_phrase_that_reads_differently_alone_is_found_by_leaving_it_out():
     assert through(model.__getitem__, "a <b>light</b> blue hat") == "un chapeau bleu <b>pâle</b>"
 
 
+@pytest.mark.parametrize(
+    ("alone", "whole", "expected"),
+    [
+        ("ein blau gekleideter Mann", "ein Mann mit einem blauen Hut", "ein Mann mit einem <b>blauen</b> Hut"),
+        ("in Blau", "ein Mann mit einem Hut in Blau", "ein Mann mit einem Hut <b>in Blau</b>"),
+    ],
+)
+def test_words_that_a_model_adds_to_a_lone_phrase_are_marked_only_if_they_come_with_it(alone, whole, expected):
+    model = {"a man with a blue hat": whole, "blue": alone, "a man with a hat": "ein Mann mit einem Hut"}
+    assert through(model.__getitem__, "a man with a <b>blue</b> hat") == expected
+
+
 def test_two_marked_words_share_a_compound():
     model = {
         "a rain coat": "ein Regenmantel",

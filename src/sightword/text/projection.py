@@ -74,8 +74,9 @@ def project(translation: str, marks: list[Mark], hints: Mapping[str, Hints], wra
     """`hints` are translated, and go by their phrase's opening marker. `wrap(opening, words)` encloses."""
     if not marks:
         return translation
-    tokens = _tokens(translation, [hints[mark.opening].alone for mark in marks])
-    offers = [offer for mark in marks for offer in _offers(mark, hints[mark.opening], translation, tokens)]
+    trimmed = [_trimmed(hints[mark.opening], mark, translation) for mark in marks]
+    tokens = _tokens(translation, [own.alone for own in trimmed])
+    offers = [offer for pair in zip(marks, trimmed, strict=True) for offer in _offers(*pair, translation, tokens)]
     places: dict[str, tuple[int, int]] = {}
     for _, start, end, opening in sorted(offers, reverse=True):
         if opening not in places and all(end <= left or right <= start for left, right in places.values()):
@@ -89,6 +90,25 @@ def project(translation: str, marks: list[Mark], hints: Mapping[str, Hints], wra
         parts += [translation[position:start], wrap(mark.opening, words)]
         position = end
     return "".join([*parts, translation[position:]])
+
+
+def _trimmed(hints: Hints, mark: Mark, translation: str) -> Hints:
+    """A model of captions pads a lone word: "dog" gives "Ein Hund". Only the word leaves with the phrase."""
+    words = list(TOKEN.finditer(hints.alone))
+    leaving = _stems(translation) - _stems(hints.without)
+    own = [word for word in words if _stem(word[0]) in leaving]
+    is_padded = len(words) > len(own) >= len(TOKEN.findall(mark.phrase))
+    if not is_padded or all(len(word[0]) < STEM for word in own):
+        return hints
+    return hints._replace(alone=hints.alone[own[0].start() : own[-1].end()])
+
+
+def _stem(word: str) -> str:
+    return word[:STEM].lower()
+
+
+def _stems(text: str) -> Counter[str]:
+    return Counter(map(_stem, TOKEN.findall(text)))
 
 
 def _tokens(translation: str, phrases: list[str]) -> list[tuple[int, int]]:
@@ -111,10 +131,10 @@ def _offers(
     """How well each run of tokens fits a mark: (fit, start, end, opening marker)."""
     if (mark.start, mark.end) == (0, 1):
         yield math.inf, 0, len(translation), mark.opening
-    stems = {word[:STEM].lower() for word in TOKEN.findall(hints.without)}
+    stems = _stems(hints.without)
     # Short words count for less, since articles and prepositions come and go with their neighbours.
     absence = [
-        (translation[start:end][:STEM].lower() not in stems) * min(1, (end - start) / STEM) ** 3
+        (_stem(translation[start:end]) not in stems) * min(1, (end - start) / STEM) ** 3
         for start, end in tokens
     ]
     alone = _letter_pairs(hints.alone)
