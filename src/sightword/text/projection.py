@@ -134,8 +134,7 @@ def _offers(
     stems = _stems(hints.without)
     # Short words count for less, since articles and prepositions come and go with their neighbours.
     absence = [
-        (_stem(translation[start:end]) not in stems) * min(1, (end - start) / STEM) ** 3
-        for start, end in tokens
+        (_stem(translation[start:end]) not in stems) * min(1, (end - start) / STEM) ** 3 for start, end in tokens
     ]
     alone = _letter_pairs(hints.alone)
     expected = max(1, min(len(TOKEN.findall(hints.alone)), len(TOKEN.findall(mark.phrase)) + 2))
