@@ -53,8 +53,9 @@ def synthetic_pairs(part: Synthetic, data: Path, out: Path) -> list[list[str]]:
         run = RUNS[part.teacher]
         model = load_model(trained(part.teacher, data, out), run.source, run.target, "auto")
         lines = POOLS[part.pool](data)[part.start : part.stop]
-        sides = {run.source: lines, run.target: list(map(as_sentence, translated(model, lines, part.beam)))}
-        write_table(table, COLUMNS, list(zip(sides.pop("en"), *sides.values(), strict=True)))
+        made = [as_sentence(line) for line in translated(model, lines, part.beam)]
+        english, foreign = (lines, made) if run.source == "en" else (made, lines)
+        write_table(table, COLUMNS, list(zip(english, foreign, strict=True)))
     return [[row[column] for column in COLUMNS] for row in read_table(table, COLUMNS)]
 
 

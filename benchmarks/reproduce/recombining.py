@@ -19,7 +19,7 @@ REFILLED_SHARE = 0.75
 Gap = tuple[str, ...]  # the words before and after, and the endings of the phrase's first and last word
 
 
-def recombined(captions: Sequence[str], count: int, seed: int = 1) -> list[str]:
+def recombined(captions: Sequence[str], count: int) -> list[str]:
     """`count` captions, or fewer if the phrases give no more, and none of them among `captions`."""
     split = [regex.findall(r"[\w'-]+|\S", caption) for caption in captions]
     uses = Counter(word.lower() for words in split for word in words)
@@ -34,7 +34,7 @@ def recombined(captions: Sequence[str], count: int, seed: int = 1) -> list[str]:
             weights[gap].append(rarest**-0.7)
     totals = {gap: list(accumulate(values)) for gap, values in weights.items()}
     short = [frame for frame, words in zip(frames, split, strict=True) if len(words) <= LONGEST_CAPTION]
-    draw = random.Random(seed)
+    draw = random.Random(1)
 
     def refilled(gap: Gap, phrase: str) -> str:
         if gap in phrases and draw.random() < REFILLED_SHARE:
