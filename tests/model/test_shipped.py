@@ -20,7 +20,8 @@ def test_the_models_are_listed_small_and_described(sightword):
         assert "non-commercial" in model.card.read_text("utf-8")
         assert (SHIPPED / model.name / "recipe.toml").is_file()
         for path in (SHIPPED / model.name).glob("*.toml"):
-            recipe = load_recipe(str(path), ["model.start_from=earlier-round"])
+            blends_rounds = path.name == "recipe.toml" and model.name in ("consqa-en-de", "consqa-en-fr")
+            recipe = load_recipe(str(path), ["model.start_from=round-2"] if blends_rounds else [])
             assert bool(recipe.model.lora_rank) == model.name.startswith("captions")
 
 
