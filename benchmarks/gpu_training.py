@@ -15,7 +15,7 @@ from torch.nn.attention import sdpa_kernel
 
 from benchmarks.harness import print_table
 from sightword.model.attention import ATTENTION
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 from sightword.training.batches import Batch, Epoch
 from sightword.training.corpus import Corpus
 from sightword.training.graphs import on_device

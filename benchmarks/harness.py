@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from sightword.errors import UserError
-from sightword.storage import cache_folder
+from sightword.runtime.storage import cache_folder
 
 # Installed first and by itself, so that no other package chooses another release.
 TORCH = "torch==2.13.0"

@@ -17,8 +17,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sightword.ambiguity.corpus import corpus_files, read_documents, words_of
-from sightword.ambiguity.semd import read_semd_table
+from sightword.research.corpus import corpus_files, read_documents, words_of
+from sightword.terms.semd import read_semd_table
 
 RESPELT_ONE_IN = 4
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from benchmarks.harness import PYTHON, Bench, Finished
 from benchmarks.toolkits import eole_python, fairseq_python
 from sightword.data.corpora import read_split
-from sightword.text.subwords import Subwords
+from sightword.model.subwords import Subwords
 from sightword.training.recipe import load_recipe
 
 SIZE = (

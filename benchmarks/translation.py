@@ -6,8 +6,8 @@ from pathlib import Path
 
 from benchmarks.harness import PYTHON, TORCH, Bench, Finished, peer_python, print_table
 from sightword.data.corpora import Example, read_split
-from sightword.data.hub import pretrained_file
 from sightword.metrics.scores import bleu
+from sightword.runtime.hub import pretrained_file
 
 MODEL = "google-t5/t5-base"
 BEAM = 4

@@ -1,9 +1,9 @@
 """A stand-in translator whose output shows which text, picture and language it was given."""
 
-from sightword.ambiguity.word_choice import Candidate, Choice
 from sightword.data.pictures import open_picture
+from sightword.pipeline.translator import Translation
+from sightword.terms.word_choice import Candidate, Choice
 from sightword.text.limits import check_text
-from sightword.translator import Translation
 
 COLOURS = ("red", "green", "blue")
 

@@ -9,8 +9,8 @@ from PIL import Image
 from sightword.data.pictures import open_picture
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.saving import Model, save_model
+from sightword.model.subwords import Subwords
 from sightword.model.transformer import Transformer
-from sightword.text.subwords import Subwords
 
 LINES = [
     "A small dog runs over the green field, and two cats sleep by the window.",

@@ -14,14 +14,14 @@ from benchmarks.reproduce.synthetic import POOLS, as_sentence, translated
 from sightword.data.corpora import read_split
 from sightword.data.table_output import write_table
 from sightword.data.tables import read_table
-from sightword.experiments.probes import SWAP_PERCENTAGES, swap_curve, swap_pictures
-from sightword.experiments.systems import System
 from sightword.metrics.scores import Score, evaluate
 from sightword.metrics.significance import p_value
 from sightword.model.loading import load_model
 from sightword.model.saving import HEADER
-from sightword.precision.devices import choose_device
-from sightword.progress import log
+from sightword.research.probes import SWAP_PERCENTAGES, swap_curve, swap_pictures
+from sightword.research.systems import System
+from sightword.runtime.devices import choose_device
+from sightword.runtime.progress import log
 from sightword.training.corpus import Corpus
 from sightword.training.loop import train
 from sightword.training.recipe import load_recipe

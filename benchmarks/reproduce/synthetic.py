@@ -10,7 +10,7 @@ from benchmarks.reproduce.recombining import recombined
 from sightword.data.corpora import read_split
 from sightword.data.lines import read_lines
 from sightword.model.saving import Model
-from sightword.progress import progress
+from sightword.runtime.progress import progress
 from sightword.search.beam import beam_search
 
 SPLITS = ("train", "val", "test_2016_flickr", "test_2017_flickr", "test_2017_mscoco")

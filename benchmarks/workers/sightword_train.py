@@ -9,8 +9,8 @@ from benchmarks.workers.translation_job import read_job
 from sightword.data.corpora import read_split
 from sightword.metrics.scores import bleu
 from sightword.model.saving import Model
+from sightword.model.subwords import Subwords
 from sightword.search.beam import beam_search
-from sightword.text.subwords import Subwords
 from sightword.training import loop
 from sightword.training.batches import Batch
 from sightword.training.corpus import Corpus

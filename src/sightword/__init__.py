@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from sightword.errors import UserError
 
 if TYPE_CHECKING:
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
 __all__ = ["Translator", "UserError"]
 
@@ -13,7 +13,7 @@ __all__ = ["Translator", "UserError"]
 def __getattr__(name: str) -> Any:
     # Importing torch takes a second, which `sightword --help` should not pay.
     if name == "Translator":
-        from sightword.translator import Translator
+        from sightword.pipeline.translator import Translator
 
         return Translator
     raise AttributeError(f"module 'sightword' has no attribute {name!r}")

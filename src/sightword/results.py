@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from sightword.ambiguity.word_choice import Choice
 from sightword.errors import UserError
+from sightword.terms.word_choice import Choice
 from sightword.text.layout import Layout
 
 

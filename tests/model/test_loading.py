@@ -10,7 +10,7 @@ from sightword.model import loading
 from sightword.model.loading import default_model, load_model
 from sightword.model.lora import add_lora
 from sightword.model.saving import Adapter, save_model
-from sightword.precision.choice import int8_weight_limit
+from sightword.runtime.precision import int8_weight_limit
 from sightword.search.beam import beam_search
 from sightword.search.scoring import score_translations
 from tests.checkpoints import write_marian, write_t5

@@ -9,8 +9,8 @@ from sightword.errors import UserError
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.lora import add_lora
 from sightword.model.saving import HEADER, WEIGHTS, Adapter, Model, read_network, save_model
+from sightword.model.subwords import Subwords
 from sightword.model.transformer import Transformer
-from sightword.text.subwords import Subwords
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sightword.model.quantising import to_int8
-from sightword.precision.choice import int8_weight_limit
+from sightword.runtime.precision import int8_weight_limit
 from sightword.search import beam
 from sightword.search.beam import beam_search
 from sightword.search.frontier import repeats_at_end

@@ -8,7 +8,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sightword.text.glossary import Glossary
+from sightword.terms.glossary import Glossary
 from sightword.text.layout import MOST_CHARACTERS, MOST_WORDS, Layout
 from sightword.text.markup import TAG
 from tests.tiny import tiny_vocabulary

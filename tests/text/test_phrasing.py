@@ -1,7 +1,7 @@
 import pytest
 
+from sightword.model.subwords import Subwords
 from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_articles
-from sightword.text.subwords import Subwords
 from tests.tiny import tiny_vocabulary
 
 

@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 from sightword.training import stepper
 from sightword.training.batches import Epoch
 from sightword.training.corpus import Corpus

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch import nn
 
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 from sightword.training.optimizer import Optimizer, flat_weights, learning_rate
 from sightword.training.recipe import load_recipe
 

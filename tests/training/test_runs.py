@@ -9,8 +9,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from sightword import storage
 from sightword.model.saving import read_network
+from sightword.runtime import storage
 from sightword.training import loop, run_folder
 from sightword.training.optimizer import flat_weights
 from sightword.training.run_folder import RunFolder, read_tensors

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sightword.data.corpora import Example
-from sightword.text.subwords import Subwords
+from sightword.model.subwords import Subwords
 from sightword.training.placeholders import placeholder_lines
 from sightword.training.sequences import Sequences, SubwordSplitter
 

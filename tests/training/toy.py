@@ -7,7 +7,7 @@ import random
 import numpy as np
 
 from sightword.data.corpora import read_split
-from sightword.questions.pairs import QuestionPair, write_pairs
+from sightword.training.questions.pairs import QuestionPair, write_pairs
 
 COLOURS = ["rot", "blau", "gelb", "grün"]
 THINGS = {"car": "Auto", "house": "Haus", "boat": "Boot", "shirt": "Hemd"}

@@ -5,9 +5,9 @@ import torch
 from PIL import Image
 from torch.nn import functional
 
-from sightword.data.hub import pretrained_file
 from sightword.errors import UserError
-from sightword.precision.choice import int8_weight_limit
+from sightword.runtime.hub import pretrained_file
+from sightword.runtime.precision import int8_weight_limit
 from sightword.vision.encoders import ENCODERS, load_encoder
 
 

@@ -26,9 +26,9 @@ def ask_llm(
 
     The text and the pictures are sent to the endpoint. A refusal leaves its line blank and is counted.
     """
-    from sightword.experiments.llm_system import translate_with_llm
+    from sightword.engines.llm_client import Endpoint
     from sightword.jobs.records import Job
-    from sightword.llm import Endpoint
+    from sightword.research.llm_system import translate_with_llm
 
     job = Job(input_file, [target], output, images, image_dir, encoding=encoding, as_json=as_json)
     translate_with_llm(job, source, Endpoint(endpoint, llm, parameters, concurrency))

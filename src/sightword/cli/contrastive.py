@@ -25,8 +25,8 @@ def contrastive(
     as_json: options.Json = False,
 ) -> None:
     """Count how often a model, shown the picture, prefers the correct translation to an incorrect one."""
-    from sightword.experiments.contrastive import read_contrasts, run_contrastive
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
+    from sightword.research.contrastive import read_contrasts, run_contrastive
 
     contrasts = read_contrasts(folder, source, target, image_dir, encoding)
     result = run_contrastive(Translator(target, source, model, device), contrasts)

@@ -23,7 +23,7 @@ def features(
 
     Pictures already there are passed over, so a stopped run resumes.
     """
-    from sightword.precision.devices import choose_device
+    from sightword.runtime.devices import choose_device
     from sightword.vision.export import check_export, export_features, find_pictures
     from sightword.vision.store import FeatureStore
 

@@ -27,8 +27,8 @@ def lexicon(
     if output and not output.is_dir():
         raise UserError(f"There is no folder {output}.")
 
-    from sightword.ambiguity.lexicon import lexicon_path
-    from sightword.experiments.lexicon_building import build_lexicon
+    from sightword.research.lexicon_building import build_lexicon
+    from sightword.terms.lexicon import lexicon_path
 
     languages = options.languages_of(targets)
     built = build_lexicon(nltk_data, languages, labels, encoding, device)

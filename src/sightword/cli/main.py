@@ -21,7 +21,7 @@ from sightword.cli.serve import serve
 from sightword.cli.train import train
 from sightword.cli.translate import translate
 from sightword.errors import UserError
-from sightword.progress import log
+from sightword.runtime.progress import log
 
 app = typer.Typer(
     help="Translate a sentence together with its picture.",

@@ -28,9 +28,9 @@ def probe(
     as_json: Json = False,
 ) -> None:
     """Test whether a model looks: swap or remove its pictures, and mask words that they show."""
-    from sightword.experiments import probes, results
-    from sightword.experiments.probe_tables import probe_tables
-    from sightword.experiments.systems import Corpus, System
+    from sightword.research import probes, results
+    from sightword.research.probe_tables import probe_tables
+    from sightword.research.systems import Corpus, System
 
     if output:
         results.check_result_output(output, "probe")

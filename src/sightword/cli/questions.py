@@ -36,10 +36,10 @@ def questions(
     They come from the text alone: by rule, or from the LLM that --endpoint and --llm name.
     """
     from sightword.data.corpora import read_split
-    from sightword.llm import Endpoint
-    from sightword.questions.offline import make_questions
-    from sightword.questions.pairs import check_destination, write_pairs
-    from sightword.questions.prompted import ask_for_questions
+    from sightword.engines.llm_client import Endpoint
+    from sightword.training.questions.offline import make_questions
+    from sightword.training.questions.pairs import check_destination, write_pairs
+    from sightword.training.questions.prompted import ask_for_questions
 
     if bool(endpoint) != bool(llm):
         raise UserError("To use an LLM, give both --endpoint and --llm.")

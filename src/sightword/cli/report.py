@@ -33,11 +33,11 @@ def report(
 ) -> None:
     """Write one self-contained HTML page of scores, curves and examples. Each part is optional."""
     from sightword.data.pictures import read_picture_list
-    from sightword.experiments import report as page
-    from sightword.experiments.results import by_name, check_output
-    from sightword.experiments.sweep import scorers_by_name
     from sightword.metrics.comparison import read_aligned
-    from sightword.progress import log
+    from sightword.research import report as page
+    from sightword.research.results import by_name, check_output
+    from sightword.research.sweep import scorers_by_name
+    from sightword.runtime.progress import log
 
     if not (hypotheses or runs or probes or sweeps or tables):
         raise UserError("There is nothing to report. Give --hyp, --run, --probe, --sweep or --semd-table.")

@@ -32,9 +32,9 @@ def routers(
     as_json: Json = False,
 ) -> None:
     """Compare routing by SemD, by the sense lexicon and by the model's uncertainty."""
-    from sightword.ambiguity.sentence_semd import SentenceScorer
-    from sightword.experiments.routers import caption_trial, compare_routers, sense_trial
-    from sightword.experiments.systems import Corpus, System
+    from sightword.research.routers import caption_trial, compare_routers, sense_trial
+    from sightword.research.systems import Corpus, System
+    from sightword.terms.sentence_semd import SentenceScorer
 
     semd = SentenceScorer(table, source, tagger, encoding).score
     examples = Corpus(data, source, target, image_dir, encoding).pictured(split)

@@ -53,7 +53,7 @@ def score(
             "Give TEXT TRANSLATION... [--image FILE], or --input TABLE, or --input LINES --hyp LINES [--images LIST]."
         )
 
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
     for result in score_all(Translator(target, source, model, device), candidates):
         print(_format(result, as_json))

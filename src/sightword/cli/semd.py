@@ -38,11 +38,11 @@ def build(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score the words of a corpus by how varied their contexts are."""
-    from sightword.ambiguity.corpus import corpus_files, read_documents, words_of
-    from sightword.ambiguity.semd import write_semd_table
     from sightword.data.lines import read_lines
-    from sightword.experiments.results import check_output
-    from sightword.progress import log
+    from sightword.research.corpus import corpus_files, read_documents, words_of
+    from sightword.research.results import check_output
+    from sightword.runtime.progress import log
+    from sightword.terms.semd import write_semd_table
 
     if (max_contexts or encoder) if method == "lsa" else context_words:
         raise UserError("--context-words is for --method lsa; --max-contexts and --encoder are for sbert.")
@@ -50,12 +50,12 @@ def build(
     check_output(output, [*files, words])
     wanted = {word for line in read_lines(words, encoding) for word in words_of(line)} if words else None
     if method == "lsa":
-        from sightword.ambiguity.lsa import CONTEXT_WORDS, lsa_semd
+        from sightword.research.lsa import CONTEXT_WORDS, lsa_semd
 
         semd = lsa_semd(read_documents(files, encoding), wanted, min_contexts, context_words or CONTEXT_WORDS)
     else:
-        from sightword.ambiguity.sbert import sbert_semd
-        from sightword.ambiguity.sentence_vectors import DEFAULT_ENCODER, SentenceVectors
+        from sightword.research.sbert import sbert_semd
+        from sightword.research.sentence_vectors import DEFAULT_ENCODER, SentenceVectors
 
         vectors = SentenceVectors(encoder or DEFAULT_ENCODER, device)
         semd = sbert_semd(lambda: read_documents(files, encoding), vectors, source, wanted, min_contexts, max_contexts)
@@ -80,8 +80,8 @@ def score(
     as_json: Json = False,
 ) -> None:
     """Print each sentence's ambiguity: the geometric and the arithmetic mean of its nouns' SemD."""
-    from sightword.ambiguity.sentence_semd import SentenceScorer
     from sightword.data.lines import read_lines
+    from sightword.terms.sentence_semd import SentenceScorer
 
     if (text is None) == (lines is None):
         raise UserError("Give either a sentence or --input FILE.")

@@ -43,9 +43,9 @@ def sweep(
 
     Give --data and models, or --src, --ref, --text-hyp and --multimodal-hyp.
     """
-    from sightword.experiments import results
-    from sightword.experiments import sweep as experiment
     from sightword.metrics.comparison import read_aligned
+    from sightword.research import results
+    from sightword.research import sweep as experiment
 
     files = [path for path in (sources, references, text_only, multimodal) if path]
     if len(files) != (0 if data else 4) or (files and (model or text_model)):
@@ -54,7 +54,7 @@ def sweep(
     if output:
         results.check_result_output(output, "sweep", inputs)
     if plot:
-        from sightword.experiments import figures
+        from sightword.research import figures
 
         figures.check_name(plot)
         results.check_output(plot, inputs)
@@ -64,7 +64,7 @@ def sweep(
     thresholds = experiment.stored_thresholds(validation, list(measures), settings) if validation else {}
 
     if data:
-        from sightword.experiments.systems import Corpus, System
+        from sightword.research.systems import Corpus, System
 
         corpus = Corpus(data, source, target, image_dir, encoding)
         examples = corpus.pictured(split)
@@ -86,8 +86,8 @@ def sweep(
 
 
 def _print_sweep(found: dict[str, Any], as_json: bool) -> None:
-    from sightword.experiments.sweep import sweep_rows, sweep_verdict
     from sightword.metrics.comparison import score_table, star_note
+    from sightword.research.sweep import sweep_rows, sweep_verdict
 
     if as_json:
         print(json.dumps({key: value for key, value in found.items() if key != "outputs"}))

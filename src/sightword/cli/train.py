@@ -33,7 +33,7 @@ def train(
 
     settings = load_recipe(recipe, [*(overrides or []), *([] if seed is None else [f"training.seed={seed}"])])
 
-    from sightword.precision.devices import choose_device
+    from sightword.runtime.devices import choose_device
     from sightword.training import loop
     from sightword.training.corpus import Corpus
 

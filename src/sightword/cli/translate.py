@@ -67,7 +67,7 @@ def translate(
     from sightword.jobs.file_job import translate_file
     from sightword.jobs.records import Job
     from sightword.jobs.settings import Settings, read_glossaries
-    from sightword.processes import Processes
+    from sightword.runtime.processes import Processes
 
     if (text is None) == (input_file is None):
         raise UserError("Give either a text in quotes or --input FILE (--input - reads standard input).")

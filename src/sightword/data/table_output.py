@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sightword.data.lines import BYTE_ORDER_MARK, suffix_of
-from sightword.storage import replacing
+from sightword.runtime.storage import replacing
 
 SEPARATOR_OF_SUFFIX = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".jsonl": None, ".ndjson": None}
 FORMULA_START = re.compile(r"\s*[=+\-@]")

@@ -10,11 +10,11 @@ from sightword.data.pictures import PictureError, locate_picture, read_picture_l
 from sightword.data.tables import read_table
 from sightword.errors import UserError
 from sightword.jobs.chunks import CHUNK
-from sightword.progress import progress
+from sightword.runtime.progress import progress
 
 if TYPE_CHECKING:
+    from sightword.pipeline.translator import Translator
     from sightword.results import Score
-    from sightword.translator import Translator
 
 
 class Candidate(NamedTuple):

@@ -15,7 +15,7 @@ from sightword.data.lines import STANDARD_STREAM, name_of
 from sightword.data.tables import refuse_workbook
 from sightword.errors import UserError
 from sightword.jobs.journal import Journal
-from sightword.progress import log
+from sightword.runtime.progress import log
 
 STANDARD_OUTPUTS = (STANDARD_STREAM, Path("/dev/stdout"))
 

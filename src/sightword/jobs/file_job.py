@@ -18,8 +18,8 @@ from sightword.jobs.records import Job, Outcome, Record
 from sightword.jobs.settings import Settings
 from sightword.jobs.sharing import Translate, help_first_process, shared
 from sightword.jobs.translating import SKIP_ADVICE, translate_records
-from sightword.processes import Processes
-from sightword.progress import log, progress
+from sightword.runtime.processes import Processes
+from sightword.runtime.progress import log, progress
 from sightword.text.limits import check_text
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from sightword.errors import UserError
 from sightword.jobs.journal import file_stamp
-from sightword.text.glossary import read_glossary
+from sightword.terms.glossary import read_glossary
 
 if TYPE_CHECKING:
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Settings:
     device: str = field(default="auto", repr=False)
 
     def load(self, target: str) -> "Translator":
-        from sightword.translator import Translator
+        from sightword.pipeline.translator import Translator
 
         return Translator(
             target,

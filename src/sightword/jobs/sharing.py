@@ -6,7 +6,7 @@ from typing import Any
 
 from sightword.errors import UserError
 from sightword.jobs.records import Outcomes, Record
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 
 Translate = Callable[[list[Record]], Outcomes]
 

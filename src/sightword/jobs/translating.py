@@ -11,7 +11,7 @@ from sightword.errors import UserError
 from sightword.jobs.records import Job, Outcome, Outcomes, Record
 
 if TYPE_CHECKING:
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
 SKIP_ADVICE = "--skip-broken translates such rows without their picture and marks them."
 # A shop's descriptions are HTML beside titles that are not.

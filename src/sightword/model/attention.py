@@ -6,7 +6,7 @@ from torch.nn import functional
 from torch.nn.attention import SDPBackend
 
 from sightword.model.config import ModelConfig
-from sightword.model.remembered import Remembered
+from sightword.model.kv_cache import KVCache
 
 # For `sdpa_kernel`. cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps.
 ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -41,9 +41,9 @@ class SelfAttention(Attention):
         super().__init__(config)
         self.query_key_value = nn.Linear(config.width, 3 * config.attention_width, config.biases)
 
-    def forward(self, states: Tensor, bias: Tensor | Remembered) -> Tensor:
+    def forward(self, states: Tensor, bias: Tensor | KVCache) -> Tensor:
         projected = self.query_key_value(states)
-        if isinstance(bias, Remembered):
+        if isinstance(bias, KVCache):
             width = self.heads * self.head_width
             query, key_value = projected.split_with_sizes((width, 2 * width), dim=1)
             bias.append(key_value)
@@ -58,8 +58,8 @@ class CrossAttention(Attention):
         self.query = nn.Linear(config.width, config.attention_width, config.biases)
         self.key_value = nn.Linear(config.width, 2 * config.attention_width, config.biases)
 
-    def forward(self, states: Tensor, memory: Tensor | Remembered, bias: Tensor | None = None) -> Tensor:
-        if isinstance(memory, Remembered):
+    def forward(self, states: Tensor, memory: Tensor | KVCache, bias: Tensor | None = None) -> Tensor:
+        if isinstance(memory, KVCache):
             return self.output(memory.attend(self.query(states), self.scale))
         assert bias is not None
         (query,) = self.split(self.query(states))

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from sightword.model.remembered import Lookup, Remembered, packed_slots, slot_type
+from sightword.model.kv_cache import KVCache, Lookup, packed_slots, slot_type
 from sightword.model.transformer import Transformer
-from sightword.precision.memory import large_empty
+from sightword.runtime.memory import large_empty
 
 # Room for each source token. On a CPU, what is never written takes no memory; outgrowing it costs a copy.
 PAST_SLOTS = 4
@@ -14,25 +14,25 @@ PAST_SLOTS = 4
 class Decoding:
     """Starts with one row for each sentence of `memory` [sentences, length, width].
 
-    `room` is that of a decoding which has ended. Using it again spares the page faults of new memory.
+    `buffer` is that of a decoding which has ended. Using it again spares the page faults of new memory.
     """
 
-    def __init__(self, network: Transformer, memory: Tensor, padding: Tensor, room: Tensor | None) -> None:
+    def __init__(self, network: Transformer, memory: Tensor, padding: Tensor, buffer: Tensor | None) -> None:
         self.network = network
         self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
         self.layers = []
         present = padding[:, 0, 0] == 0
         memory = memory[present]
-        if room is None or room.shape[1] < len(memory) * PAST_SLOTS:
+        if buffer is None or buffer.shape[1] < len(memory) * PAST_SLOTS:
             # One block, which returns to the system when it is freed.
             config, count = network.config, len(memory) * (1 + PAST_SLOTS)
             shape = (config.decoder_layers, count, 2 * config.attention_width)
-            room = large_empty(shape, slot_type(network.embedding.weight), memory.device)
-        self.room = room
-        for layer, slots in zip(network.decoder.layers, room, strict=True):
-            source = Remembered(slots[: len(memory)], self.source_lookup)
+            buffer = large_empty(shape, slot_type(network.embedding.weight), memory.device)
+        self.buffer = buffer
+        for layer, slots in zip(network.decoder.layers, buffer, strict=True):
+            source = KVCache(slots[: len(memory)], self.source_lookup)
             source.append(layer.get_submodule("cross_attention.block.key_value")(memory))
-            self.layers.append((layer, Remembered(slots[source.used :], self.past_lookup), source))
+            self.layers.append((layer, KVCache(slots[source.used :], self.past_lookup), source))
         self.source_slots = packed_slots(present)
         self.past_slots = self.source_slots[:, :0]
         self.slots_used = 0

@@ -12,11 +12,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
-from sightword.data.hub import pretrained_file
 from sightword.errors import UserError
 from sightword.model.config import ModelConfig
+from sightword.model.pretrained_vocabularies import MarianVocabulary, T5Vocabulary, check_t5_pair
 from sightword.model.transformer import Transformer, blank_network
-from sightword.text.pretrained_vocabularies import MarianVocabulary, T5Vocabulary, check_t5_pair
+from sightword.runtime.hub import pretrained_file
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 SIZES = ("vocabulary_size", "width", "feed_forward", "heads", "encoder_layers", "decoder_layers")

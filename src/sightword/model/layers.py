@@ -10,8 +10,8 @@ from torch.nn import functional
 from sightword.model.attention import CrossAttention, SelfAttention
 from sightword.model.config import ModelConfig
 from sightword.model.dropout import Dropout
+from sightword.model.kv_cache import KVCache
 from sightword.model.positions import RelativePositions
-from sightword.model.remembered import Remembered
 
 ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "relu": functional.relu,
@@ -50,7 +50,7 @@ class Residual(nn.Module):
         self.dropout = Dropout()
         self.pre_norm = config.pre_norm
 
-    def forward(self, states: Tensor, *context: Tensor | Remembered) -> Tensor:
+    def forward(self, states: Tensor, *context: Tensor | KVCache) -> Tensor:
         change = self.block(self.norm(states) if self.pre_norm else states, *context)
         states = states + (self.dropout(change) if self.training else change)
         return states if self.pre_norm else self.norm(states)
@@ -63,7 +63,7 @@ class Layer(nn.Module):
         self.cross_attention = Residual(config, CrossAttention(config)) if decoder else None
         self.feed_forward = Residual(config, FeedForward(config))
 
-    def forward(self, states: Tensor, bias: Tensor | Remembered, *memory_and_bias: Tensor | Remembered) -> Tensor:
+    def forward(self, states: Tensor, bias: Tensor | KVCache, *memory_and_bias: Tensor | KVCache) -> Tensor:
         """While decoding, the remembered keys and values take the place of the biases and the memory."""
         states = self.attention(states, bias)
         if self.cross_attention is not None:

@@ -11,14 +11,14 @@ from sightword.errors import UserError
 from sightword.model.config import LARGE_FROM_WIDTH, ModelConfig
 from sightword.model.importing import find_checkpoint, import_network
 from sightword.model.lora import add_lora, merge_lora
+from sightword.model.pretrained_vocabularies import T5_LANGUAGES, read_pretrained_vocabulary
 from sightword.model.quantising import cached_int8, to_int8
 from sightword.model.saving import HEADER, WEIGHTS, Adapter, Model, read_header, read_network
 from sightword.model.shipped import SHIPPED
+from sightword.model.subwords import Subwords, Vocabulary
 from sightword.model.transformer import Transformer
-from sightword.precision.choice import choose_precision, int8_weight_limit
-from sightword.precision.devices import choose_device
-from sightword.text.pretrained_vocabularies import T5_LANGUAGES, read_pretrained_vocabulary
-from sightword.text.subwords import Subwords, Vocabulary
+from sightword.runtime.devices import choose_device
+from sightword.runtime.precision import choose_precision, int8_weight_limit
 
 T5 = "google-t5/t5-base"
 OPUS_MT = "Helsinki-NLP/opus-mt-"

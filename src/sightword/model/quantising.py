@@ -15,10 +15,10 @@ from torch import Tensor, nn
 from sightword.model.config import ModelConfig
 from sightword.model.layers import FeedForward
 from sightword.model.transformer import Transformer, blank_network
-from sightword.precision.compiling import Floats, compiled, rows_of
-from sightword.precision.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers, quantise_weight
-from sightword.progress import log
-from sightword.storage import cache_folder, replacing
+from sightword.runtime.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers, quantise_weight
+from sightword.runtime.kernels import Floats, compiled, rows_of
+from sightword.runtime.progress import log
+from sightword.runtime.storage import cache_folder, replacing
 
 FORMAT = 1
 

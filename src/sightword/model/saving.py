@@ -13,10 +13,10 @@ from sightword.errors import UserError
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.fusion import make_fusion
 from sightword.model.lora import add_lora, is_adapted
+from sightword.model.subwords import Vocabulary
 from sightword.model.transformer import Transformer, blank_network
-from sightword.precision.int8 import quantise_weight
-from sightword.storage import check_format, replacing
-from sightword.text.subwords import Vocabulary
+from sightword.runtime.int8 import quantise_weight
+from sightword.runtime.storage import check_format, replacing
 
 FORMAT = 1
 HEADER = "sightword.json"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor
 
+from sightword.model.kv_cache import KVCache, Lookup, packed_slots, slot_type
 from sightword.model.layers import blocking_bias
-from sightword.model.remembered import Lookup, Remembered, packed_slots, slot_type
 from sightword.model.transformer import Transformer
 
 ENCODED_TOKENS = {"cpu": 512, "cuda": 2**17}
@@ -67,7 +67,7 @@ def _encode_packed(network: Transformer, tokens: Tensor, present: Tensor) -> Ten
     padded = network.embed(tokens)
     states = padded[present]
     for layer in encoder.layers:
-        states = layer(states, Remembered(slots, lookup))
+        states = layer(states, KVCache(slots, lookup))
     return padded.index_put_((sentences, places), encoder.norm(states))
 
 

@@ -12,10 +12,10 @@ from torch.nn.attention import sdpa_kernel
 from sightword.model.attention import ATTENTION
 from sightword.model.config import LARGE_FROM_WIDTH
 from sightword.model.decoding import Decoding
-from sightword.model.remembered import slot_type
+from sightword.model.kv_cache import slot_type
 from sightword.model.saving import Model
 from sightword.model.transformer import Transformer
-from sightword.precision.workers import run_batches, worker_count
+from sightword.runtime.workers import run_batches, worker_count
 from sightword.search.batches import device_of, encode_batch, even_batches
 from sightword.search.constrained import ConstrainedFrontier
 from sightword.search.constraints import Constraints
@@ -53,15 +53,15 @@ def beam_search(
         else Frontier(model.vocabulary, source, settings)
         for source, wanted in zip(sources, constraints or [None] * len(sources), strict=True)
     ]
-    rooms: dict[int, Tensor] = {}  # by worker
+    buffers: dict[int, Tensor] = {}  # by worker
 
     @torch.inference_mode()
     def search(batch: list[int]) -> None:
         pictures = [features[row] if features else None for row in batch]
         memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
-        decoding = Decoding(model.network, memory, padding, rooms.pop(get_ident(), None))
+        decoding = Decoding(model.network, memory, padding, buffers.pop(get_ident(), None))
         _search(model, decoding, [frontiers[row] for row in batch], settings)
-        rooms[get_ident()] = decoding.room
+        buffers[get_ident()] = decoding.buffer
 
     device = device_of(model.network)
     workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1

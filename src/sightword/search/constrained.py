@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from torch import Tensor
 
+from sightword.model.subwords import Vocabulary
 from sightword.search.constraints import Constraints, Tracker, word_continuations
 from sightword.search.frontier import Branch, Frontier, Hypothesis, Settings
-from sightword.text.subwords import Vocabulary
 
 # Wider than without constraints: the article that suits the required word may be far behind until it comes.
 MARGIN = 7.0

@@ -10,8 +10,8 @@ import regex
 import torch
 from torch import Tensor
 
-from sightword.text.pretrained_vocabularies import PretrainedVocabulary
-from sightword.text.subwords import Vocabulary
+from sightword.model.pretrained_vocabularies import PretrainedVocabulary
+from sightword.model.subwords import Vocabulary
 
 # Scripts that are written without spaces have a word boundary everywhere.
 LETTER = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"

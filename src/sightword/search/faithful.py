@@ -11,9 +11,9 @@ from sightword.search.beam import beam_search
 from sightword.search.constraints import Constraints
 from sightword.text.casing import lower_title
 from sightword.text.faults import copied_words, is_looped, with_same_ends, without_loops, words_to_bar
+from sightword.text.masked import Sentence
 from sightword.text.phrasing import as_sentence, in_familiar_case, with_article, without_articles
 from sightword.text.protection import is_small
-from sightword.text.stand_ins import Sentence
 
 MOST_RETRIES = 3
 
@@ -83,7 +83,7 @@ def _best(model: Model, requests: list[Request], beam: int) -> list[Draft]:
 
 def _suited(model: Model, sentence: Sentence) -> Sentence:
     masked = in_familiar_case(sentence.masked, model.vocabulary) if model.source == "en" else sentence.masked
-    return replace(sentence, masked=masked, stand_ins=tuple(model.vocabulary.placeholders))
+    return replace(sentence, masked=masked, placeholders=tuple(model.vocabulary.placeholders))
 
 
 def _is_large_english(model: Model) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from sightword.text.subwords import Vocabulary
+from sightword.model.subwords import Vocabulary
 
 # Hypotheses that end in this many of the same tokens have all but the same future, so the worse cannot win.
 SHARED_ENDING = 2

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.precision.compiling import Floats, Integers, compiled, exp, highest
+from sightword.runtime.kernels import Floats, Integers, compiled, exp, highest
 
 LANES = 128
 

@@ -21,7 +21,7 @@ from sightword.server.service import Service
 from sightword.text.limits import MAX_CHARACTERS
 
 if TYPE_CHECKING:
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
 PAGE = Path(__file__).with_name("page")
 PAGE_POLICY = {"Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'"}

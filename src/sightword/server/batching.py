@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from sightword.jobs.chunks import take_burst
 
 if TYPE_CHECKING:
-    from sightword.translator import Translation, Translator
+    from sightword.pipeline.translator import Translation, Translator
 
 BATCH = 64
 MAX_WAITING_TEXTS = 1024

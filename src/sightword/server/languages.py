@@ -9,7 +9,7 @@ from py3langid.langid import MODEL_FILE, LanguageIdentifier
 from sightword.errors import UserError
 
 if TYPE_CHECKING:
-    from sightword.translator import Translator
+    from sightword.pipeline.translator import Translator
 
 # A word or two says little about its language, so the server's own count as likelier than the rest.
 # Chosen on the last words of Multi30k's validation lines.

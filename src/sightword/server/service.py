@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from sightword.pipeline.translator import Translation, Translator
 from sightword.server.batching import Batcher, Order
 from sightword.server.fields import TranslateFields
 from sightword.server.languages import Languages
-from sightword.translator import Translation, Translator
 
 # Checking a picture decodes it, which may take hundreds of megabytes.
 PICTURES_CHECKED_AT_ONCE = 2

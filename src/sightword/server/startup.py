@@ -11,9 +11,9 @@ from huggingface_hub import constants as hub
 
 from sightword.errors import UserError
 from sightword.jobs.settings import Settings
-from sightword.progress import log
+from sightword.pipeline.translator import Translator
+from sightword.runtime.progress import log
 from sightword.server.app import create_app
-from sightword.translator import Translator
 
 DEFAULT_TARGETS = ("de", "fr", "ro")
 

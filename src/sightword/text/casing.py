@@ -5,8 +5,8 @@ from string import ascii_uppercase
 
 import regex
 
+from sightword.languages.tagging import usual_tag
 from sightword.text.spans import CLOSE, OPEN, WORD, Span, Spans
-from sightword.text.tagging import usual_tag
 
 LETTERS = regex.compile(r"\p{L}+(?:['’]\p{L}+)?")
 _CAPITALS = r"\p{Lu}+(?:['’]\p{Lu}+)?"

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import regex
 
+from sightword.languages.tagging import usual_tag
 from sightword.text.casing import LETTERS, is_name, is_ordinary, match_first_letter
+from sightword.text.masked import Sentence
 from sightword.text.sentences import halve, split_clauses
-from sightword.text.stand_ins import Sentence
-from sightword.text.tagging import usual_tag
 
 WORD = regex.compile(r"\w+")
 REPEATED = regex.compile(r"(?i)(?<!\w)(\w.{0,80}?)(?:[\s,;:/-]+\1(?!\w))+|(\D{1,12}?)\2{4,}")

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import regex
 
+from sightword.model.subwords import Vocabulary
+from sightword.terms.glossary import Glossary
 from sightword.text import casing, markup
-from sightword.text.glossary import Glossary
+from sightword.text.masked import Sentence, make_sentence
 from sightword.text.projection import PAIR_MARKER, Hints, Mark, project, read_marks, stray_markers, unmarked, without
 from sightword.text.protection import Protector
 from sightword.text.sentences import Piece, halve, split_sentences, trim
 from sightword.text.spans import DECORATION, MARKER, OPEN, WORD, Role, Spans, number_of, partner_of
-from sightword.text.stand_ins import Sentence, make_sentence
-from sightword.text.subwords import Vocabulary
 
 # Models drop clauses from sentences much longer than those they were trained on.
 MOST_WORDS = 45

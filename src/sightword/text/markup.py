@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import regex
 
+from sightword.languages.tagging import usual_tag
 from sightword.text.limits import NOT_A_CHARACTER
 from sightword.text.spans import BREAK, CLOSE, DECORATION, OPEN, WORD, Kind, Role, Span, Spans
-from sightword.text.tagging import usual_tag
 
 BLOCK_ELEMENTS = regex.compile(
     "address|article|aside|blockquote|body|br|button|caption|d[dlt]|details|div|fieldset|figcaption|figure|"

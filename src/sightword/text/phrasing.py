@@ -4,10 +4,10 @@ from itertools import takewhile
 
 import regex
 
+from sightword.languages.tagging import Word, tag, usual_tag
+from sightword.model.subwords import Vocabulary
 from sightword.text.casing import capitalise, is_ordinary, is_title, lower_title
 from sightword.text.protection import is_small
-from sightword.text.subwords import Vocabulary
-from sightword.text.tagging import Word, tag, usual_tag
 
 # German adjectives have the same endings after "ein" as with no article, so it can simply be taken off.
 ARTICLES = {

@@ -8,12 +8,12 @@ from functools import lru_cache
 
 import regex
 
+from sightword.languages.tagging import usual_tag
+from sightword.model.subwords import Vocabulary
+from sightword.terms.glossary import Glossary
 from sightword.text.casing import is_name, is_ordinary
-from sightword.text.glossary import Glossary
 from sightword.text.sentences import ABBREVIATION, TITLE, tidy
 from sightword.text.spans import MARKER, WORD, Kind, Role, Span, Spans
-from sightword.text.subwords import Vocabulary
-from sightword.text.tagging import usual_tag
 
 SMALL_VOCABULARY = 20_000
 LONGEST_WORD = 40
@@ -137,7 +137,7 @@ class Protector:
         return not is_ordinary(token) or bool(AFTER_A_WORD.match(match.string, match.start()))
 
     def _join_hidden(self, neighbours: regex.Match[str]) -> str:
-        """A row of stand-ins is easily shuffled, so neighbours that the model cannot read share one."""
+        """A row of placeholders is easily shuffled, so neighbours that the model cannot read share one."""
         parts = [self.spans[marker] for marker in MARKER.findall(neighbours[0])]
         if any(part.term or part.is_count for part in parts) or all(part.shown for part in parts):
             return neighbours[0]
@@ -158,5 +158,5 @@ def _is_adjective(word: regex.Match[str]) -> bool:
 
 @lru_cache(maxsize=65_536)
 def _is_readable(vocabulary: Vocabulary, text: str) -> bool:
-    """Whether a model can read the text, and would not take it for a stand-in."""
+    """Whether a model can read the text, and would not take it for a placeholder."""
     return vocabulary.can_spell(text) and not any(part in text for part in vocabulary.placeholders)

@@ -52,7 +52,7 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True)
 class Span:
-    """`text` is what comes back. The model reads `shown` in its place, or a stand-in if that is None.
+    """`text` is what comes back. The model reads `shown` in its place, or a placeholder if that is None.
 
     The model may write a `number` with other separators. An `ordered` span, such as `%s`, must not change
     places with another. `capitals` opens a phrase that was in capitals. A count is read as some number.

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 from sightword.training.recipe import Recipe
 from sightword.training.sequences import Sequences, SubwordSplitter
 

@@ -13,11 +13,11 @@ import numpy as np
 from sightword.data.corpora import Example, read_split
 from sightword.data.tables import read_table
 from sightword.errors import UserError
-from sightword.progress import log
-from sightword.questions.pairs import QuestionPair
-from sightword.text.subwords import Vocabulary
+from sightword.model.subwords import Vocabulary
+from sightword.runtime.progress import log
 from sightword.training.batches import Pairs, TrainingSet
 from sightword.training.placeholders import placeholder_lines
+from sightword.training.questions.pairs import QuestionPair
 from sightword.training.recipe import Recipe
 from sightword.training.sequences import Sequences, SubwordSplitter
 

@@ -13,8 +13,8 @@ from torch import Tensor
 from sightword.errors import UserError
 from sightword.metrics.scores import bleu
 from sightword.model.saving import save_model
-from sightword.processes import Processes
-from sightword.progress import log, progress
+from sightword.runtime.processes import Processes
+from sightword.runtime.progress import log, progress
 from sightword.search.beam import beam_search
 from sightword.training.batches import Epoch
 from sightword.training.corpus import Corpus

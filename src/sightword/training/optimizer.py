@@ -5,7 +5,7 @@ from itertools import groupby
 import torch
 from torch import Tensor, nn
 
-from sightword.processes import Processes
+from sightword.runtime.processes import Processes
 from sightword.training.recipe import TrainingSettings
 
 MUON_MOMENTUM = 0.95

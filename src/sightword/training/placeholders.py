@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from sightword.data.corpora import Example
-from sightword.questions.alignment import Aligner
+from sightword.training.questions.alignment import Aligner
 
 WORD = regex.compile(r"([\p{L}\p{M}\p{N}]+)")
 SURE_LINK = 0.9

@@ -9,15 +9,15 @@ from torch import Tensor
 
 from sightword.model.loading import load_model, load_to_adapt
 from sightword.model.saving import Adapter, Model
-from sightword.processes import Processes
-from sightword.progress import log
-from sightword.questions.offline import make_pairs
-from sightword.questions.pairs import QuestionPair, read_pairs, write_pairs
-from sightword.text.subwords import Subwords
+from sightword.model.subwords import Subwords
+from sightword.runtime.processes import Processes
+from sightword.runtime.progress import log
 from sightword.training.batches import TrainingSet
 from sightword.training.corpus import Corpus, tokenise
 from sightword.training.objective import FeatureLookup, Objective
 from sightword.training.pictures import LinePictures, find_pictures
+from sightword.training.questions.offline import make_pairs
+from sightword.training.questions.pairs import QuestionPair, read_pairs, write_pairs
 from sightword.training.recipe import Recipe
 from sightword.training.run_folder import RunFolder
 from sightword.training.starting import make_objective, new_model

@@ -14,8 +14,8 @@ from torch import Tensor
 
 from sightword.errors import UserError
 from sightword.model import saving
-from sightword.storage import check_format, replacing
-from sightword.text.subwords import Subwords
+from sightword.model.subwords import Subwords
+from sightword.runtime.storage import check_format, replacing
 from sightword.training.recipe import Recipe, recipe_from
 
 FORMAT = 1

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from sightword.text.subwords import Vocabulary
+from sightword.model.subwords import Vocabulary
 
 
 class Sequences:

@@ -12,8 +12,8 @@ from sightword.model.dropout import set_dropout
 from sightword.model.fusion import FEATURE_FILE
 from sightword.model.lora import is_adapted
 from sightword.model.saving import Model, set_fusion
+from sightword.model.subwords import Subwords
 from sightword.model.transformer import Transformer
-from sightword.text.subwords import Subwords
 from sightword.training.batches import TrainingSet
 from sightword.training.objective import Objective
 from sightword.training.pictures import LinePictures

@@ -10,11 +10,11 @@ from torch.nn.attention import sdpa_kernel
 
 from sightword.model.attention import ATTENTION
 from sightword.model.dropout import own_generator
-from sightword.precision.choice import choose_precision, int8_weight_limit, trains_in_bf16
-from sightword.precision.frozen import convert_frozen_to_int8
-from sightword.precision.memory import reuse_freed_memory
-from sightword.precision.workers import run_batches, worker_count
-from sightword.processes import Processes
+from sightword.runtime.frozen import convert_frozen_to_int8
+from sightword.runtime.memory import reuse_freed_memory
+from sightword.runtime.precision import choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.runtime.processes import Processes
+from sightword.runtime.workers import run_batches, worker_count
 from sightword.training.batches import Batch
 from sightword.training.graphs import GraphedStep, on_device
 from sightword.training.objective import PARTS, FeatureLookup, Objective

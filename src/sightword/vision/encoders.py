@@ -11,11 +11,11 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sightword.data.hub import pretrained_file
 from sightword.data.pictures import Picture, open_picture
 from sightword.errors import UserError
-from sightword.precision.choice import Precision, choose_precision, int8_weight_limit, trains_in_bf16
-from sightword.precision.workers import run_batches, worker_count
+from sightword.runtime.hub import pretrained_file
+from sightword.runtime.precision import Precision, choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.runtime.workers import run_batches, worker_count
 from sightword.vision.resnet import ResNet
 from sightword.vision.vit import VisionTransformer, VitShape, vit_weights
 

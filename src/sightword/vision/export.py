@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sightword.errors import UserError
-from sightword.storage import replacing
+from sightword.runtime.storage import replacing
 from sightword.vision.features import Features
 
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".gif", ".tif", ".tiff", ".bmp", ".avif"}

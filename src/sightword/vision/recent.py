@@ -37,7 +37,7 @@ class _Recent:
 
 
 @dataclass(frozen=True)
-class SoundPicture:
+class CheckedPicture:
     """A picture that is known to open. Two are equal when their content is."""
 
     digest: str
@@ -47,13 +47,13 @@ class SoundPicture:
 _opened = _Recent()
 
 
-def check_picture(picture: Picture) -> SoundPicture:
+def check_picture(picture: Picture) -> CheckedPicture:
     """Raise `PictureError` unless the picture decodes to its end."""
     digest = picture_digest(picture)
     if not _opened.get(digest):
         open_picture(picture, size=1)
         _opened.put(digest, True)
-    return SoundPicture(digest, picture)
+    return CheckedPicture(digest, picture)
 
 
 def encode_pictures(name: str, pictures: Sequence[Picture], grid: int = 2, device: str = "cpu") -> Tensor:

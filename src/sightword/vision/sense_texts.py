@@ -7,8 +7,8 @@ import torch
 from torch.nn import functional
 
 from sightword.errors import UserError
-from sightword.precision.choice import trains_in_bf16
-from sightword.progress import progress
+from sightword.runtime.precision import trains_in_bf16
+from sightword.runtime.progress import progress
 from sightword.vision.encoders import ENCODERS
 
 # The model was trained on lower case padded to this length, and reads its summary off the last place.

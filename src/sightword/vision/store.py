@@ -12,8 +12,8 @@ from torch import Tensor
 
 from sightword.data.pictures import Picture, picture_digest
 from sightword.errors import UserError
-from sightword.progress import progress
-from sightword.storage import cache_folder, check_format, replacing
+from sightword.runtime.progress import progress
+from sightword.runtime.storage import cache_folder, check_format, replacing
 from sightword.vision.encoders import ENCODERS, feature_grid, load_encoder
 from sightword.vision.features import Features, quantize
 

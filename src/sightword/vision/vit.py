@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sightword.precision.int8 import convert_to_int8
+from sightword.runtime.int8 import convert_to_int8
 
 TensorReader = Callable[[str], Tensor]
 

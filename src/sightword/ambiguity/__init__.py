@@ -1,1 +1,0 @@
-"""Semantic diversity, the sense lexicon, word choice and routing."""

@@ -1,0 +1,1 @@
+"""What turns sentences, hints and pictures into candidate translations."""

@@ -1,1 +1,0 @@
-"""The routing sweep, probes, the report and building the lexicon."""

@@ -1,1 +1,0 @@
-"""int8 and bf16 layers, and choosing between them."""

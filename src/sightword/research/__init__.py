@@ -1,0 +1,1 @@
+"""Probes, the routing sweep, the report, and building SemD tables and lexicons."""

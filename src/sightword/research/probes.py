@@ -1,0 +1,151 @@
+"""Does the model look? Wrong pictures (Gao et al. 2025, Figure 4), masked words, the gate and VQA."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sightword.data.corpora import Example
+from sightword.data.pictures import picture_digest
+from sightword.errors import UserError
+from sightword.languages.tagging import Word, can_tag, tag
+from sightword.metrics.scores import Score, evaluate
+from sightword.metrics.significance import p_value
+from sightword.model.saving import Model
+from sightword.research.sweep import mixing_curve
+from sightword.research.systems import Corpus, System
+from sightword.runtime.progress import log
+from sightword.training.probing import answer_accuracy
+from sightword.training.questions.english_words import COLOURS
+from sightword.training.questions.offline import make_pairs
+from sightword.training.recipe import Recipe
+from sightword.training.run_folder import RunFolder
+
+SWAP_PERCENTAGES = list(range(0, 101, 10))
+RANDOM_ORDERS = 100
+MASKED: dict[str, Callable[[Word], bool]] = {
+    "nouns": lambda word: word.tag == "NOUN",
+    "colours": lambda word: any(part in COLOURS for part in word.text.lower().split("-")),
+}
+
+
+def probe(system: System, examples: Sequence[Example], protocol: str, mask: str, seed: int) -> dict[str, Any]:
+    source, target = system.model.source, system.model.target
+    texts, references = [example.text for example in examples], [example.reference for example in examples]
+    own = [example.image for example in examples if example.image]
+    random = np.random.default_rng(seed)
+    swapped = swap_pictures(own, random)
+
+    def bleu_of(sources: Sequence[str]) -> dict[str, Score]:
+        views = {"own": own, "swapped": swapped, "none": None}
+        outputs = {view: system.translate(sources, pictures) for view, pictures in views.items()}
+        return {
+            view: evaluate(lines, [references], target, protocol, ["bleu"])["bleu"] for view, lines in outputs.items()
+        }
+
+    whole = bleu_of(texts)
+    sources = {"whole": _summary(whole, 0)}
+    for kind in maskable(source):
+        masked = [mask_words(text, source, MASKED[kind], mask) for text in texts]
+        sources[f"{kind} masked"] = _summary(bleu_of(masked), sum(map(str.__ne__, masked, texts)))
+    return {
+        "model": Path(system.model.name).name,
+        "lines": len(examples),
+        "swap_curve": {"percent": SWAP_PERCENTAGES, "bleu": swap_curve(whole["own"], whole["swapped"], random)},
+        "sources": sources,
+        "gate": gate_size(system.model, texts, system.features(own)) if system.model.network.fusion else None,
+        "signature": f"BLEU|{whole['own'].signature}|mask:{mask}|seed:{seed}",
+    }
+
+
+def _summary(scores: dict[str, Score], lines_masked: int) -> dict[str, float]:
+    values = {view: round(score.value, 4) for view, score in scores.items()}
+    return values | {"p_swapped": p_value(scores["swapped"], scores["own"]), "lines_masked": lines_masked}
+
+
+def swap_pictures(pictures: Sequence[Path], random: np.random.Generator) -> list[Path]:
+    """For each line another of the pictures: never its own, even where lines or file names share one."""
+    digests = [picture_digest(picture) for picture in pictures]
+    path_of = dict(zip(digests, pictures, strict=True))
+    if len(path_of) < 2:
+        raise UserError("Swapping pictures needs at least two different ones.")
+    ring = random.permutation(list(path_of))
+    following = dict(zip(ring, np.roll(ring, 1), strict=True))
+    return [path_of[following[digest]] for digest in digests]
+
+
+def swap_curve(own: Score, swapped: Score, random: np.random.Generator) -> list[float]:
+    """Lines are translated independently, so two decodings give the mean BLEU at every share."""
+    lines = len(own.statistics)
+    sizes = [round(lines * percent / 100) for percent in SWAP_PERCENTAGES]
+    curves = [mixing_curve(own, swapped, random.permutation(lines), sizes) for _ in range(RANDOM_ORDERS)]
+    return np.mean(curves, axis=0).round(4).tolist()
+
+
+def maskable(language: str) -> list[str]:
+    kinds = list(MASKED) if language == "en" else ["nouns"] * can_tag(language)
+    if skipped := MASKED.keys() - kinds:
+        log.info("Cannot find %s in '%s', so they are not masked", " or ".join(sorted(skipped)), language)
+    return kinds
+
+
+def mask_words(text: str, language: str, hidden: Callable[[Word], bool], mask: str) -> str:
+    for word in reversed(tag(text, language)):
+        if hidden(word):
+            text = text[: word.start] + mask + text[word.end :]
+    return text
+
+
+@torch.inference_mode()
+def gate_size(model: Model, texts: Sequence[str], features: Tensor) -> dict[str, float]:
+    """Means over source tokens. An open gate may let little through, so the change it makes is given too."""
+    network, gates, changes = model.network, [], []
+    assert network.fusion
+    device = network.fusion.strength.device
+    for text, picture in zip(texts, features.to(device), strict=True):
+        states, _ = network.encode(torch.tensor([model.vocabulary.encode_source(text)], device=device))
+        gate, offer = network.fusion.gate_and_offer(states, picture[None])
+        change = gate * offer * network.fusion.strength
+        gates.append(gate[0].float().abs().mean(-1))
+        changes.append(change[0].float().norm(dim=-1) / states[0].float().norm(dim=-1))
+    return {"mean": torch.cat(gates).mean().item(), "change": torch.cat(changes).mean().item()}
+
+
+def probe_answers(system: System, run: Path, corpus: Corpus, examples: list[Example], seed: int) -> dict[str, Any]:
+    """VQA accuracy in each language that the run was asked in; nothing for a model with no VQA branch."""
+    folder = RunFolder(run)
+    if not folder.answer_decoder.exists():
+        return {}
+    own = [example.image for example in examples if example.image]
+    views = {"own": own, "swapped": swap_pictures(own, np.random.default_rng(seed))}
+    features = {view: system.features(pictures) for view, pictures in views.items()}
+    accuracies = {}
+    for language, asked in _questions(folder.description().recipe, corpus, examples, system.translator.device).items():
+        rows, questions, answers = zip(*asked, strict=True)
+        accuracies[language] = {"questions": len(rows)} | {
+            view: answer_accuracy(run, questions, answers, list(seen[list(rows)])) for view, seen in features.items()
+        }
+    return accuracies
+
+
+def _questions(
+    recipe: Recipe, corpus: Corpus, examples: list[Example], device: str
+) -> dict[str, list[tuple[int, str, str]]]:
+    """By language: a line's position, a question of the kind that the run was trained on, and its answer."""
+    # The training lines are there only so that the word aligner has enough text.
+    background = corpus.split("train")
+    wanted = [False] * len(background) + [True] * len(examples)
+    sides = recipe.loss.questions
+    kind = {"word_level": recipe.data.question_level == "word", "source_only": sides == "source"}
+    pairs = make_pairs(background + examples, corpus.source, corpus.target, device, wanted, **kind)
+    asked = defaultdict(list)
+    for row, pair in enumerate(pairs[len(background) :]):
+        if pair and sides != "target":
+            asked[corpus.source].append((row, pair.source_question, pair.source_answer))
+        if pair and pair.target_question and pair.target_answer:
+            asked[corpus.target].append((row, pair.target_question, pair.target_answer))
+    return asked

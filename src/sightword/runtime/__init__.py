@@ -1,0 +1,1 @@
+"""Devices, precision, kernels, downloads and the cache."""

@@ -1,0 +1,1 @@
+"""The glossary, the term base, senses, semantic diversity and routing."""

@@ -1,0 +1,161 @@
+"""One sentence as a model reads it, and the search for its protected spans in what the model writes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
+
+import regex
+
+from sightword.text.spans import KEPT, Kind, Role, Span, Term, number_of
+
+KEPT_MARKER = regex.compile(f"[{KEPT}]")
+UNKNOWN = regex.compile(r"\s*(?:<unk>|⁇|\ufffd|<extra_id_\d+>|</s>|<pad>|\p{Cc})")
+_LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
+
+
+class Kept(NamedTuple):
+    shown: str | None
+    kind: Kind
+    term: Term | None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`masked` has marker `n` for `kept[n]`, which is read as `placeholders[n]` unless it can be shown."""
+
+    masked: str
+    kept: tuple[Kept, ...]
+    placeholders: tuple[str, ...]
+
+    @cached_property
+    def text(self) -> str:
+        """The model's input."""
+
+        def spell(match: regex.Match[str]) -> str:
+            number = number_of(match[0])
+            if shown := self.kept[number].shown:
+                return shown
+            # A placeholder that touches a word would be cut into other subwords.
+            before, after = self.masked[: match.start()][-1:], self.masked[match.end() :][:1]
+            touches = (bool(regex.match(rf"[\w{KEPT}]", side)) for side in (before, after))
+            return self.placeholders[number].join(" " * side for side in touches)
+
+        return " ".join(KEPT_MARKER.sub(spell, self.masked).split())
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return [number_of(marker) for marker in KEPT_MARKER.findall(self.masked)]
+
+    @property
+    def text_with_own_terms(self) -> str:
+        """The input with the text's own words where `text` has the glossary's."""
+        kept = (span._replace(shown=span.term.found) if span.term and span.shown else span for span in self.kept)
+        return replace(self, kept=tuple(kept)).text
+
+    def required_forms(self, number: int) -> tuple[str, ...]:
+        """What a search can require of a span. A number has too many spellings."""
+        span = self.kept[number]
+        if span.shown and span.term:
+            return span.term.forms
+        return () if span.shown and span.kind == "number" else (self.spelling(number),)
+
+    def spelling(self, number: int) -> str:
+        return self.kept[number].shown or self.placeholders[number]
+
+    def hiding(self, numbers: list[int]) -> Self:
+        """The same sentence with placeholders for these spans."""
+        kept = (span._replace(shown=None) if n in numbers else span for n, span in enumerate(self.kept))
+        return replace(self, kept=tuple(kept))
+
+    def reworded(self, text: str) -> Self:
+        """The sentence whose input is `text`, which is this one's with other words between the spans."""
+        return replace(self, masked=self._mask(text)[0])
+
+    def damaged(self, translation: str) -> list[int]:
+        """The spans that a translation has lost, altered, repeated or wrongly reordered."""
+        damaged = [
+            number
+            for number in self.numbers
+            if len(self._pattern(number).findall(translation)) != len(self._pattern(number).findall(self.text))
+        ]
+        ordered = list(self._ordered(self.masked))
+        return damaged or (ordered if list(self._ordered(self._mask(translation)[0])) != ordered else [])
+
+    def restore(self, translation: str) -> str:
+        """The translation with exactly one marker for each span, whatever the model wrote."""
+        masked, missing = self._mask(UNKNOWN.sub("", translation))
+        for placeholder in [each for each in self.placeholders if each in masked]:
+            masked = regex.sub(rf"\s*{_whole(placeholder)}", "", masked)
+        if missing:
+            end = len(masked.rstrip(".!? "))
+            masked = " ".join([masked[:end], *map(Role.KEPT.marker, missing)]) + masked[end:]
+        order = self._ordered(self.masked)
+        masked = KEPT_MARKER.sub(
+            lambda match: Role.KEPT.marker(next(order)) if any(True for _ in self._ordered(match[0])) else match[0],
+            masked,
+        )
+        return masked.strip()
+
+    def _ordered(self, masked: str) -> Iterator[int]:
+        numbers = map(number_of, KEPT_MARKER.findall(masked))
+        return (number for number in numbers if self.kept[number].kind == "ordered")
+
+    def _pattern(self, number: int) -> regex.Pattern[str]:
+        span = self.kept[number]
+        if span.shown and span.term:
+            return _term_pattern((span.shown, *span.term.forms))
+        return _pattern(self.spelling(number), span.kind if span.shown else "exact")
+
+    def _mask(self, text: str) -> tuple[str, list[int]]:
+        """The text with markers for the spans that it has, and the numbers of those that it lacks."""
+        missing, respelled = [], {}
+        for number in sorted(self.numbers, key=lambda number: -len(self.spelling(number))):
+            match = self._pattern(number).search(text)
+            if not match:
+                missing.append(number)
+                continue
+            marker = Role.KEPT.marker(number)
+            text = text[: match.start()] + marker + text[match.end() :]
+            if _is_respelled(self.kept[number], match[0]):
+                respelled[ord(marker)] = match[0]
+        return text.translate(respelled), sorted(missing)
+
+
+def make_sentence(masked: str, spans: Sequence[Span], placeholders: tuple[str, ...]) -> Sentence:
+    """A count is read as a number that the sentence does not have: `X1 dogs` would be dogs of type X1."""
+    taken = " ".join([masked, *(span.shown or "" for span in spans)])
+    numbers = (number for number in map(str, range(27, 100, 6)) if number not in taken)
+    shown = (span.shown or (next(numbers, None) if span.is_count else None) for span in spans)
+    kept = (Kept(text, span.kind, span.term) for text, span in zip(shown, spans, strict=True))
+    return Sentence(masked, tuple(kept), placeholders)
+
+
+@lru_cache(maxsize=4096)
+def _pattern(spelling: str, kind: Kind) -> regex.Pattern[str]:
+    """What counts as `spelling` in a translation."""
+    body = regex.escape(spelling, literal_spaces=True)
+    if kind == "number":
+        body = regex.sub(r"(?:\\\.|[, '])(?=\d{3}\b)", lambda _: r"[.,'\s]?", body)
+        body = regex.sub(r"(?:\\\.|,)(?=\d)", "[.,]", body)
+        body = regex.sub(r" |(?<=\d)(?=[\p{L}°])|(?<=x)(?=\d)", lambda _: r"\s?", body)
+        return regex.compile(rf"(?<!\d[.,]?){body}(?![.,]?\d)" + r"(?!\w)" * spelling[-1].isalpha())
+    return regex.compile(_whole(spelling))
+
+
+@lru_cache(maxsize=4096)
+def _term_pattern(forms: tuple[str, ...]) -> regex.Pattern[str]:
+    return regex.compile("|".join(_whole(form) for form in sorted(forms, key=len, reverse=True)), regex.I)
+
+
+def _whole(spelling: str) -> str:
+    body = regex.escape(spelling, literal_spaces=True).replace(" ", "[ -]").replace("'", "['’]")
+    return rf"(?<!{_LETTER})" * spelling[0].isalnum() + body + rf"(?!{_LETTER})" * spelling[-1].isalnum()
+
+
+def _is_respelled(span: Kept, written: str) -> bool:
+    """Whether the model's own spelling stands: another form of a term, or 2,5 kg for 2.5 kg."""
+    if span.shown and span.term:
+        return regex.findall(r"\w", written.casefold()) != regex.findall(r"\w", span.shown.casefold())
+    separators = regex.compile(r"\d[.,\s]?(?=\d)").findall
+    return span.shown is not None and span.kind == "number" and separators(written) != separators(span.shown)

@@ -1,0 +1,113 @@
+"""A WordNet of a few synsets, and hashes in place of the two text encoders."""
+
+import zlib
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from sightword.research import lexicon_building
+from sightword.research.lexicon_building import LABELS, read_labels
+from sightword.terms.lexicon import find_lexicon, read_lexicon
+
+KINDS = ("noun.animal", "noun.artifact", "noun.cognition")
+SYNSETS = [
+    ("noun.animal", ["blick"], "bicho"),
+    ("noun.artifact", ["blick", "lever"], "palanca"),
+    ("noun.cognition", ["blick"], "idea"),
+    ("noun.artifact", ["rolling_blick"], "rodillo"),
+    ("noun.animal", ["wug"], "pájaro"),
+    ("noun.artifact", ["wug"], "pájaro"),
+]
+
+
+def hashed(texts, device=None):
+    vectors = np.stack([np.random.default_rng(zlib.crc32(text.encode())).normal(size=768) for text in texts])
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@pytest.fixture
+def nltk_data(tmp_path, monkeypatch, empty_cache):
+    wordnet, wiktionary = (tmp_path / "nltk_data/corpora" / name for name in ("wordnet", "extended_omw/wikt"))
+    wordnet.mkdir(parents=True)
+    wiktionary.mkdir(parents=True)
+    data, spanish, offsets = "", "# Wiktionary\tspa\n", defaultdict(list)
+    for kind, names, word in SYNSETS:
+        offset = f"{len(data):08d}"
+        lemmas = " ".join(f"{name} 0" for name in names)
+        data += f"{offset} {KINDS.index(kind):02d} n {len(names):02x} {lemmas} 000 | a secret definition\n"
+        spanish += f"{offset}-n\tspa:lemma\t{word}\n"
+        for name in names:
+            offsets[name].append(offset)
+    parts = ("noun", "verb", "adj", "adv")
+    files = {name: "" for part in parts for name in (f"data.{part}", f"index.{part}", f"{part}.exc")} | {
+        "data.noun": data,
+        "index.noun": "".join(f"{n} n {len(o)} 0 {len(o)} 0 {' '.join(o)}\n" for n, o in sorted(offsets.items())),
+        "lexnames": "".join(f"{number:02d}\t{kind}\t1\n" for number, kind in enumerate(KINDS)),
+        "cntlist.rev": "lever%1:01:00:: 1 3\n",
+        "index.sense": "",
+    }
+    for name, text in files.items():
+        (wordnet / name).write_text(text)
+    (wiktionary / "wn-wikt-spa.tab").write_text(spanish, encoding="utf-8")
+    monkeypatch.setattr(lexicon_building, "encode_texts", hashed)
+    monkeypatch.setattr(lexicon_building, "SentenceVectors", lambda device: type("", (), {"of": staticmethod(hashed)}))
+    return tmp_path / "nltk_data"
+
+
+def built():
+    lexicon = read_lexicon(find_lexicon("en", "es"))
+    return lexicon, [(sense.noun, sense.words["es"]) for sense in lexicon.senses]
+
+
+def test_another_language_gets_the_picturable_senses_that_differ(sightword, nltk_data):
+    assert sightword("lexicon", nltk_data, "--to", "es").code == 0
+    lexicon, entries = built()
+    assert entries == [("blick", ["bicho"]), ("blick", ["palanca"])]
+    assert [sense.description for sense in lexicon.senses] == ["blick, animal", "blick, lever"]
+    assert lexicon.compounds == {"rolling blick"}
+
+
+def test_a_users_labels_replace_a_nouns_senses(sightword, nltk_data, tmp_path):
+    labels = tmp_path / "mine.csv"
+    labels.write_text('Word;Picture;es;cues\nblick;a tool;"llave, clave";lever\nblick;a fish;pez;\n')
+    assert sightword("lexicon", nltk_data, "--to", "es", "--labels", labels).code == 0
+    lexicon, entries = built()
+    assert entries == [("blick", ["llave", "clave"]), ("blick", ["pez"])]
+    assert [sense.cues for sense in lexicon.senses] == [{"lever": 1}, {}]
+
+
+def test_building_twice_gives_the_same_file(sightword, nltk_data, tmp_path):
+    sightword("lexicon", nltk_data, "--to", "es")
+    sightword("lexicon", nltk_data, "--to", "es", "--output", tmp_path)
+    assert (tmp_path / "es.npz").read_bytes() == find_lexicon("en", "es").read_bytes()
+
+
+def test_mistakes_are_named(sightword, nltk_data, tmp_path):
+    for arguments, cause in (((tmp_path, "--to", "es"), "wordnet"), ((nltk_data, "--to", "klingon"), "klingon")):
+        result = sightword("lexicon", *arguments)
+        assert result.code == 2 and cause in result.err
+
+
+def test_the_shipped_lexicon_was_built_from_the_shipped_labels(empty_cache):
+    labels = read_labels(LABELS, ["de", "fr"])
+    shipped = defaultdict(list)
+    for sense in read_lexicon(find_lexicon("en", "de")).senses:
+        if sense.labelled:
+            shipped[sense.noun].append((sense.description, sense.words))
+    assert len(shipped) > 0.8 * len(labels)  # Some nouns have one translation in both languages.
+    assert shipped == {noun: [(sense.description, sense.words) for sense in labels[noun]] for noun in shipped}
+
+
+def test_every_labelled_sense_has_a_gender_and_in_german_a_plural():
+    for senses in read_labels(LABELS, ["de", "fr"]).values():
+        for sense in senses:
+            german, french = sense.nouns("de")[0], sense.nouns("fr")[0]
+            assert german.gender and german.plural and french.gender, sense
+
+
+def test_labels_in_no_wanted_language_are_refused(sightword, nltk_data, tmp_path):
+    labels = tmp_path / "mine.csv"
+    labels.write_text("word,picture,Spanish\nblick,a tool,llave\n")
+    result = sightword("lexicon", nltk_data, "--to", "es", "--labels", labels)
+    assert result.code == 2 and "column named es" in result.err
