@@ -1,8 +1,7 @@
 """A stand-in translator whose output shows which text, picture and language it was given."""
 
 from sightword.data.pictures import open_picture
-from sightword.pipeline.translator import Translation
-from sightword.terms.word_choice import Candidate, Choice
+from sightword.results import Candidate, Choice, Translation
 from sightword.text.limits import check_text
 
 COLOURS = ("red", "green", "blue")

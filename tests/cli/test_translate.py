@@ -22,7 +22,7 @@ def test_a_sentence_gets_a_line_for_each_language(sightword, red):
 
 def test_json_and_explain_show_the_choices(sightword, red):
     result = json.loads(sightword("translate", "A bat.", "--image", red, "--to", "de", "--json").out)
-    assert list(result) == ["translation", "used_image", "choices"]
+    assert list(result) == ["translation", "used_image", "choices", "review"]
     assert list(result["choices"][0]) == ["word", "chosen", "candidates", "changed"]
     assert sightword("translate", "A bat.", "--image", red, "--to", "de", "--explain").out.splitlines()[1:] == [
         "  bat → red (the picture changed it)",

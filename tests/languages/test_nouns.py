@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sightword.languages.nouns import Noun, french_plural
+from sightword.languages.fr.nouns import plural_of
+from sightword.languages.nouns import Noun
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ from sightword.languages.nouns import Noun, french_plural
     ],
 )
 def test_french_plurals(singular, plural):
-    assert french_plural(singular) == plural
+    assert plural_of(singular) == plural
 
 
 def test_german_nouns_have_every_case():
@@ -43,9 +44,9 @@ def test_an_unknown_german_plural_is_among_the_guesses(singular, plural):
 
 def test_a_singular_after_an_article_of_another_gender_is_another_word():
     sleeve = Noun.parse("une manche", "fr")
-    assert sleeve.is_in("Voici la manche.", may_be_plural=False)
-    assert not sleeve.is_in("Le manche est là.", may_be_plural=False)
-    assert not sleeve.is_in("Voici les manches.", may_be_plural=False)
+    assert sleeve.is_in("Voici la manche.", plural=False)
+    assert not sleeve.is_in("Le manche est là.", plural=False)
+    assert not sleeve.is_in("Voici les manches.", plural=False)
 
 
 @pytest.mark.parametrize(

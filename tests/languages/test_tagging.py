@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sightword.errors import UserError
+from sightword.languages import tagging
 from sightword.languages.tagging import tag, usual_tag, word_spans
-from sightword.text import tagging
 
 
 def nouns(text, language="en"):

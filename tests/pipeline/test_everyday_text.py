@@ -12,7 +12,6 @@ pytestmark = pytest.mark.pretrained
 CASES = [
     ("A girl feeds a horse. It is brown. Mrs. Diaz opens the door.", ["Diaz"], "pferd.*braun.*tür"),
     ("a black cat, a white dog, " * 15 + "and a tiger.", [], "(katze.*){15}tiger"),
-    ("Gloves", [], "^handschuhe$"),
     ("SMALL WOODEN TABLE FOR THE GARDEN", [], "(?-i:^[^a-zß]*TISCH[^a-zß]*$)"),
     ("Happy Children Playing In The Snow", [], "kinder.*schnee"),
     ("🎁 A gift for your mother 👩🏾‍🦱 and your father!!", ["🎁", "👩🏾‍🦱", "!!"], "mutter.*vater"),

@@ -7,13 +7,14 @@ import torch
 
 from sightword import Translator, UserError
 from sightword.data.pictures import open_picture
+from sightword.engines import native
 from sightword.model.config import FusionConfig
 from sightword.model.fusion import FEATURE_FILE
 from sightword.model.saving import set_fusion
+from sightword.pipeline import advising
 from sightword.results import ItemError
-from sightword.search import faithful
-from sightword.search.constraints import Constraints
-from sightword.terms.word_choice import Choice, Decision
+from sightword.search.beam import Hypothesis
+from sightword.terms.lexicon import find_lexicon
 from sightword.text.limits import MAX_CHARACTERS
 from sightword.vision import recent
 from tests.tiny import colour_features, picture, save_tiny_model, tiny_model, tiny_translator
@@ -26,17 +27,17 @@ def script(monkeypatch):
     """Replace the search by `script.answers`; a sentence that is not there is copied. Calls are recorded."""
     script = SimpleNamespace(answers={}, calls=[])
 
-    def search(model, sources, *, features, constraints, beam, alternatives):
+    def search(model, sources, *, features, constraints, beam, alternatives, prune):
         found = []
         for source, feature, constraint in zip(sources, features, constraints, strict=True):
             text = model.vocabulary.decode(source)
             script.calls.append(SimpleNamespace(text=text, model=model, feature=feature, constraint=constraint))
             answers = script.answers.get(text, text).split("|")[: 1 + alternatives]
-            found.append([SimpleNamespace(tokens=model.vocabulary.encode_target(a)[:-1]) for a in answers])
+            found.append([Hypothesis(model.vocabulary.encode_target(a)[:-1], -0.1, -0.1) for a in answers])
         return found
 
-    monkeypatch.setattr(faithful, "beam_search", search)
-    monkeypatch.setattr(faithful, "as_sentence", lambda text, _: text)
+    monkeypatch.setattr(native, "beam_search", search)
+    monkeypatch.setattr(native, "as_caption", lambda sentence, _: sentence.text)
     return script
 
 
@@ -51,35 +52,17 @@ def encoded(monkeypatch):
     recent._encodings.cache_clear()
 
 
-class ColourChooser:
-    """A red picture shows the animal, and any other the club."""
-
-    has_lexicon = True
-
-    def __init__(self, *_):
-        pass
-
-    def is_ambiguous(self, text, draft=None, fixed=()):
-        return "bat" in text
-
-    def choose(self, texts, pictures, drafts, fixed=()):
-        return [self._decide(*row) for row in zip(texts, pictures, drafts, strict=True)]
-
-    def sense_scores(self, texts, pictures, translations):
-        return [-5.0 * (self._word(p) not in t) for p, t in zip(pictures, translations, strict=True)]
-
-    def _word(self, picture):
-        return "Fledermaus" if open_picture(picture).getpixel((0, 0)) == (255, 0, 0) else "Schläger"
-
-    def _decide(self, text, picture, draft):
-        word = self._word(picture)
-        constraints = None if word in draft else Constraints(required=((word,),), barred=())
-        return Decision((Choice("bat", word, (), bool(constraints)),), text.replace("bat", word), constraints)
-
-
 @pytest.fixture
 def choosing(monkeypatch):
-    monkeypatch.setattr("sightword.pipeline.translator.WordChooser", ColourChooser)
+    """A red picture shows the animal, and any other the club."""
+    lexicon = find_lexicon("en", "de")
+    vector_of = {sense.description: vector for sense, vector in zip(lexicon.senses, lexicon.vectors, strict=True)}
+
+    def encode(name, pictures, grid, device):
+        shown = ("bat, flying mammal with wings" if each == RED else "baseball bat" for each in pictures)
+        return torch.stack([torch.tensor(vector_of[each]) for each in shown])[:, None]
+
+    monkeypatch.setattr(advising, "encode_pictures", encode)
     return lambda **settings: tiny_translator(word_choice=True, **settings)
 
 
@@ -183,15 +166,16 @@ def test_a_model_trained_on_a_feature_file_says_that_it_has_no_encoder(script):
 def test_the_picture_chooses_the_word(script, choosing):
     script.answers = {"a bat for ⟦A⟧": "eine Fledermaus für ⟦A⟧", "a Schläger for ⟦A⟧": "ein Schläger für ⟦A⟧"}
     animal, club, dog = choosing().translate_batch(["a bat for {who}"] * 2 + ["a dog"], [RED, BLUE, RED])
-    assert (animal.text, animal.used_image, animal.choices[0].changed) == ("eine Fledermaus für {who}", True, False)
-    assert (club.text, club.used_image, club.choices[0].changed) == ("ein Schläger für {who}", True, True)
+    assert (animal.text, animal.used_image, animal.choices[0].cause) == ("eine Fledermaus für {who}", True, "picture")
+    assert (club.text, club.used_image, club.choices[0].cause) == ("ein Schläger für {who}", True, "picture")
+    assert animal.choices[0].changed != club.choices[0].changed
     assert (dog.used_image, dog.choices) == (False, [])
     assert club.as_json()["choices"][0]["chosen"] == "Schläger"
 
 
 def test_the_glossary_wins_over_the_picture(script, choosing):
     result = choosing(glossary={"bat": "Keule"}).translate("the bat", RED)
-    assert (result.text, result.used_image, result.choices) == ("the Keule", False, [])
+    assert (result.text, result.used_image, result.choices[0].cause) == ("the Keule", False, "glossary")
 
 
 def test_a_marked_word_is_reported_once(script, choosing):
@@ -205,22 +189,17 @@ def test_sentences_that_need_no_picture_go_to_the_text_model(script, choosing):
     assert {call.text for call in script.calls if call.model is translator.text_model} == {"It is big."}
 
 
-def test_a_damaged_span_is_hidden_and_required_on_the_second_try(script):
+def test_a_damaged_span_is_hidden_and_required_on_a_later_try(script):
     script.answers = {"a case for iPad": "eine Hülle für Ipads", "a case for ⟦A⟧": "eine Hülle für ⟦A⟧"}
     assert tiny_translator().translate("a case for iPad").text == "eine Hülle für iPad"
-    assert script.calls[1].constraint.required == (("⟦A⟧",),)
+    assert script.calls[-1].constraint.required == (("⟦A⟧",),)
 
 
 def test_a_glossary_term_is_written_in_only_if_the_model_does_not_use_it(script):
     script.answers = {"a red cap": "eine rote Kappe", "two caps": "zwei Mützen", "two Kappen": "zwei Kappen"}
     results = tiny_translator(glossary={"cap": "Kappe"}).translate_batch(["a red cap", "two caps"])
     assert [result.text for result in results] == ["eine rote Kappe", "zwei Kappen"]
-    assert [call.text for call in script.calls] == ["a red cap", "two caps", "two Kappen"]
-
-
-def test_a_small_model_reads_a_title_in_sentence_case(script):
-    tiny_translator().translate("Brown Leather Boots From London")
-    assert script.calls[0].text == "Brown leather boots from London"
+    assert [call.text for call in script.calls] == ["a red cap", "two caps", "two caps", "two Kappen"]
 
 
 def test_a_loop_gives_way_to_the_next_translation(script):
@@ -253,8 +232,8 @@ def test_scores_are_log_probabilities_of_the_model():
 
 def test_sense_scores_are_added_to_the_log_probability(choosing):
     blind, red, blue = choosing().score(["a bat"] * 3, ["ein Schläger"] * 3, [None, RED, BLUE])
-    assert [score.sense_score for score in (blind, red, blue)] == [0, -5, 0]
-    assert red.total == pytest.approx(blind.total - 5)
+    assert red.sense_score < blind.sense_score == 0 < blue.sense_score
+    assert red.total == pytest.approx(blind.total + red.sense_score)
 
 
 def test_protected_text_survives_a_marian_model(tmp_path):

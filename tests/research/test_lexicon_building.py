@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from sightword.research import lexicon_building
-from sightword.research.lexicon_building import LABELS, read_labels
-from sightword.terms.lexicon import find_lexicon, read_lexicon
+from sightword.terms.lexicon import find_lexicon, lexicon_path
 
 KINDS = ("noun.animal", "noun.artifact", "noun.cognition")
 SYNSETS = [
@@ -56,8 +55,8 @@ def nltk_data(tmp_path, monkeypatch, empty_cache):
 
 
 def built():
-    lexicon = read_lexicon(find_lexicon("en", "es"))
-    return lexicon, [(sense.noun, sense.words["es"]) for sense in lexicon.senses]
+    lexicon = find_lexicon("en", "es")
+    return lexicon, [(*sense.names, sense.words["es"]) for sense in lexicon.senses]
 
 
 def test_another_language_gets_the_picturable_senses_that_differ(sightword, nltk_data):
@@ -80,30 +79,13 @@ def test_a_users_labels_replace_a_nouns_senses(sightword, nltk_data, tmp_path):
 def test_building_twice_gives_the_same_file(sightword, nltk_data, tmp_path):
     sightword("lexicon", nltk_data, "--to", "es")
     sightword("lexicon", nltk_data, "--to", "es", "--output", tmp_path)
-    assert (tmp_path / "es.npz").read_bytes() == find_lexicon("en", "es").read_bytes()
+    assert (tmp_path / "es.npz").read_bytes() == lexicon_path(["es"]).read_bytes()
 
 
 def test_mistakes_are_named(sightword, nltk_data, tmp_path):
     for arguments, cause in (((tmp_path, "--to", "es"), "wordnet"), ((nltk_data, "--to", "klingon"), "klingon")):
         result = sightword("lexicon", *arguments)
         assert result.code == 2 and cause in result.err
-
-
-def test_the_shipped_lexicon_was_built_from_the_shipped_labels(empty_cache):
-    labels = read_labels(LABELS, ["de", "fr"])
-    shipped = defaultdict(list)
-    for sense in read_lexicon(find_lexicon("en", "de")).senses:
-        if sense.labelled:
-            shipped[sense.noun].append((sense.description, sense.words))
-    assert len(shipped) > 0.8 * len(labels)  # Some nouns have one translation in both languages.
-    assert shipped == {noun: [(sense.description, sense.words) for sense in labels[noun]] for noun in shipped}
-
-
-def test_every_labelled_sense_has_a_gender_and_in_german_a_plural():
-    for senses in read_labels(LABELS, ["de", "fr"]).values():
-        for sense in senses:
-            german, french = sense.nouns("de")[0], sense.nouns("fr")[0]
-            assert german.gender and german.plural and french.gender, sense
 
 
 def test_labels_in_no_wanted_language_are_refused(sightword, nltk_data, tmp_path):

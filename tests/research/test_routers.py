@@ -2,11 +2,11 @@ import json
 
 import numpy as np
 import pytest
+from sightword.terms.word_choice import WordChooser
 
 from sightword.metrics.right_word import is_right
 from sightword.research.routers import Trial, compare_routers
 from sightword.research.systems import System
-from sightword.terms.word_choice import WordChooser
 from tests.tiny import colour_features, picture, save_tiny_model
 
 

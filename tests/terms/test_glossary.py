@@ -36,4 +36,4 @@ def test_a_doubtful_row_is_named(tmp_path, rows, message):
     ],
 )
 def test_terms_match_whole_words(terms, text, expected):
-    assert Glossary(terms, "en").replace(text, lambda span: span.text) == expected
+    assert Glossary(terms, "en", "de").replace(text, lambda span: span.text) == expected

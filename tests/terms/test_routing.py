@@ -6,23 +6,15 @@ from sightword.terms.routing import make_router
 TEXTS = ["This is a bat.", "People have a problem.", "They sleep."]
 
 
-def routed(name, fuses=False, **settings):
-    router = make_router(name, is_ambiguous=lambda text: "bat" in text, fuses=fuses, **settings)
-    return [router(text) for text in TEXTS]
+def routed(name, source="en", semd_table=None, semd_threshold=None):
+    return list(map(make_router(name, source, semd_table, semd_threshold), TEXTS))
 
 
 @pytest.mark.parametrize(
-    ("name", "fuses", "expected"),
-    [
-        ("always", False, [True, True, True]),
-        ("never", True, [False, False, False]),
-        ("auto", False, [True, False, False]),
-        ("auto", True, [True, True, True]),
-        ("semd", True, [False, True, False]),
-    ],
+    ("name", "expected"), [("always", [True] * 3), ("never", [False] * 3), ("semd", [False, True, False])]
 )
-def test_routes(name, fuses, expected):
-    assert routed(name, fuses) == expected
+def test_routes(name, expected):
+    assert routed(name) == expected
 
 
 def test_semd_routes_sentences_above_the_threshold(tmp_path):

@@ -17,7 +17,7 @@ STAND_IN = regex.compile("⟦.⟧")
 
 
 def lay_out(text, is_html=False, glossary=None, source="en"):
-    return Layout(text, [tiny_vocabulary()], source, Glossary(glossary or {}, source), is_html)
+    return Layout(text, [tiny_vocabulary()], source, "de", Glossary(glossary or {}, source, "de"), is_html)
 
 
 def inputs(text, **settings):
@@ -242,14 +242,19 @@ GLOSSARY = {"sleeve": "Hülle", "laptop sleeve": "Laptoptasche", "Apple": "Apple
 @pytest.mark.parametrize(
     ("text", "read", "written", "expected"),
     [
-        ("a red sleeve", "a red Hülle", "eine rote Hülle", "eine rote Hülle"),
-        ("a Laptop  Sleeve", "a Laptoptasche", "eine Laptoptasche", "eine Laptoptasche"),
+        ("a red sleeve", "a red sleeve", "eine rote Hülle", "eine rote Hülle"),
+        ("a Laptop  Sleeve", "a Laptop Sleeve", "eine Laptoptasche", "eine Laptoptasche"),
         ("a sleeveless top", "a sleeveless top", "ein Top", "ein Top"),
         ("an apple by Apple", "an apple by Apple", "ein Apfel von Apple", "ein Apfel von Apple"),
-        ("SOFT SLEEVE BY BLUE OWL", "soft Hülle by Blue Owl", "Weiche Hülle von Blue Owl", "WEICHE HÜLLE VON BLUE OWL"),
+        (
+            "SOFT SLEEVE BY BLUE OWL",
+            "soft sleeve by Blue Owl",
+            "Weiche Hülle von Blue Owl",
+            "WEICHE HÜLLE VON BLUE OWL",
+        ),
     ],
 )
-def test_glossary_terms_are_written_into_the_sentence(text, read, written, expected):
+def test_glossary_terms_are_read_as_they_stand_and_found_in_the_translation(text, read, written, expected):
     assert through({read: written}.__getitem__, text, glossary=GLOSSARY) == expected
 
 

@@ -33,5 +33,7 @@ def lexicon(
     languages = options.languages_of(targets)
     built = build_lexicon(nltk_data, languages, labels, encoding, device)
     path = lexicon_path(languages, output)
+    path.parent.mkdir(parents=True, exist_ok=True)
     built.save(path)
-    print(f"{path}: {len(built.uses):,} nouns, {len(built.senses):,} senses")
+    names = {name for sense in built.senses for name in sense.names}
+    print(f"{path}: {len(names):,} names, {len(built.senses):,} senses")

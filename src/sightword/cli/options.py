@@ -1,7 +1,7 @@
 """Options that several commands share. Each command gives its own default."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -41,6 +41,13 @@ WordChoice = Annotated[
         "--word-choice/--no-word-choice",
         help="Let the picture choose among a noun's senses. Default: on, unless the model has fusion.",
     ),
+]
+Formality = Annotated[
+    Literal["formal", "informal"], Option("--formality", help="Sie and vous, or du and tu.", case_sensitive=False)
+]
+Gender = Annotated[
+    Literal["picture", "feminine", "masculine", "off"],
+    Option("--gender", help="For a role noun whose gender the text leaves open.", case_sensitive=False),
 ]
 Encoding = Annotated[
     str, Option("--encoding", metavar="NAME", help="Encoding of the files read, such as cp1252 or utf-16.")

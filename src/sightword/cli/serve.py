@@ -27,6 +27,8 @@ def serve(
     source: options.Source = "en",
     glossary: options.Glossaries = None,
     encoding: options.Encoding = "utf-8",
+    formality: options.Formality = "formal",
+    gender: options.Gender = "picture",
     model: options.Model = None,
     text_model: options.TextModel = None,
     route: options.Route = "auto",
@@ -54,6 +56,17 @@ def serve(
     pairs = [(own_source or source, language) for own_source, _, language in named]
     glossaries = read_glossaries(glossary or [], [language for _, language in pairs], encoding)
     settings = Settings(
-        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, device
+        source,
+        model,
+        text_model,
+        beam,
+        route,
+        semd_table,
+        semd_threshold,
+        word_choice,
+        glossaries,
+        formality,
+        gender,
+        device,
     )
     run_server(settings, pairs, host, port, api_key)

@@ -51,6 +51,8 @@ def translate(
     skip_broken: SkipBroken = False,
     html: Html = False,
     glossary: options.Glossaries = None,
+    formality: options.Formality = "formal",
+    gender: options.Gender = "picture",
     model: options.Model = None,
     text_model: options.TextModel = None,
     route: options.Route = "auto",
@@ -80,7 +82,18 @@ def translate(
     glossaries = read_glossaries(glossary or [], targets, encoding)
     device = Processes.current().own_device(device)
     settings = Settings(
-        source, model, text_model, beam, route, semd_table, semd_threshold, word_choice, glossaries, device
+        source,
+        model,
+        text_model,
+        beam,
+        route,
+        semd_table,
+        semd_threshold,
+        word_choice,
+        glossaries,
+        formality,
+        gender,
+        device,
     )
     job = Job(
         input_file or Path(),

@@ -19,12 +19,17 @@ MULTI30K_NO_TRANSLATION = "@@"
 
 @dataclass(frozen=True)
 class Example:
-    """`image` is None when no picture is on disk; `image_name` is the name that the corpus gives."""
+    """`image` is None when no picture is on disk; `image_name` is the name that the corpus gives.
+
+    `language` is the reference's, in a corpus that has several. An `informal` reference says du or tu.
+    """
 
     text: str
     reference: str
     image: Path | None = None
     image_name: str | None = None
+    language: str | None = None
+    informal: bool = False
 
 
 def read_split(

@@ -11,7 +11,8 @@ from sightword.jobs.journal import file_stamp
 from sightword.terms.glossary import read_glossary
 
 if TYPE_CHECKING:
-    from sightword.pipeline.translator import Translator
+    from sightword.pipeline.translator import Formality, Translator
+    from sightword.terms.gender import GenderSetting
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Settings:
     semd_threshold: float | None = None
     word_choice: bool | None = None
     glossaries: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    formality: "Formality" = "formal"
+    gender: "GenderSetting" = "picture"
     device: str = field(default="auto", repr=False)
 
     def load(self, target: str) -> "Translator":
@@ -42,6 +45,8 @@ class Settings:
             glossary=self.glossaries.get(target),
             text_model=self.text_model,
             word_choice=self.word_choice,
+            formality=self.formality,
+            gender=self.gender,
         )
 
     def fingerprint(self) -> str:

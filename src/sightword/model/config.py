@@ -42,6 +42,7 @@ class ModelConfig:
     tied_output: bool = True  # the embeddings are also the output layer
     logit_bias: bool = True
     fusion: FusionConfig | None = None
+    reads_hints: bool = False  # it was trained on sources that hold their terms' translations
 
     @property
     def attention_width(self) -> int:

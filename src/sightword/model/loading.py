@@ -21,6 +21,10 @@ from sightword.runtime.devices import choose_device
 from sightword.runtime.precision import choose_precision, int8_weight_limit
 
 T5 = "google-t5/t5-base"
+# One adapter of T5 for both languages. Users' adapters may lie over it, so other weights need another name.
+PRODUCTS = "products-en"
+PRODUCTS_TARGETS = ("de", "fr")
+DEFAULT = "default"
 OPUS_MT = "Helsinki-NLP/opus-mt-"
 # Pairs whose OPUS-MT repository is not named after them.
 OPUS_MT_NAMES = {
@@ -52,7 +56,7 @@ def load_model(
 
     `precision` is auto, int8, bf16 or fp32. Only an fp32 model can be trained.
     """
-    place = choose_device(device)
+    place, name = choose_device(device), None if name == DEFAULT else name
     if precision == "auto":
         precision = choose_precision(place)
     if precision not in ("int8", "bf16", "fp32"):
@@ -65,8 +69,17 @@ def load_model(
     return Model(network, stored.vocabulary, source, target, str(name or default_model(source, target)))
 
 
+def model_for(model: str | Path | Model | None, source: str, target: str, device: str, precision: str) -> Model:
+    """Like `load_model`, but a loaded model is checked and passed on."""
+    if not isinstance(model, Model):
+        return load_model(model, source, target, device, precision)
+    _check_pair(model.name, (model.source, model.target), source, target)
+    return model
+
+
 def load_to_adapt(name: str, source: str, target: str, rank: int) -> tuple[Model, Adapter]:
     """The fp32 model with adapters of `rank`: its own if it is such an adapter, else new ones."""
+    name = default_model(source, target) if name == DEFAULT else name
     folder = _own_folder(name)
     adapter = read_header(folder).adapter if folder else None
     if folder and adapter and adapter.rank == rank:
@@ -79,6 +92,8 @@ def load_to_adapt(name: str, source: str, target: str, rank: int) -> tuple[Model
 
 
 def default_model(source: str, target: str) -> str:
+    if source == "en" and target in PRODUCTS_TARGETS and (SHIPPED / PRODUCTS / HEADER).exists():  # TEMPORARY
+        return PRODUCTS
     if source == "en" and target in T5_LANGUAGES:
         return T5
     return OPUS_MT + OPUS_MT_NAMES.get(f"{source}-{target}", f"{source}-{target}")
@@ -131,9 +146,9 @@ def _check_pretrained_name(name: str, source: str, target: str) -> None:
 
 
 def _check_pair(name: str, pair: tuple[str, str], source: str, target: str) -> None:
-    if pair != (source, target):
+    if source != pair[0] or target not in pair[1].split("+"):
         raise UserError(
-            f"{name} translates from {pair[0]} to {pair[1]}, not from {source} to {target}. "
+            f"{name} translates from {pair[0]} to {pair[1].replace('+', ' and ')}, not from {source} to {target}. "
             "Choose those languages, or another model."
         )
 

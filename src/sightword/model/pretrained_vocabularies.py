@@ -5,6 +5,8 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Sequence
+from enum import StrEnum
+from functools import cache
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor
@@ -25,6 +27,21 @@ MARIAN_LANGUAGES = {
 }  # fmt: skip
 
 
+class Signal(StrEnum):
+    """Marks in the source of a model that reads hints. No prepared text holds a control character."""
+
+    TERM = "\x01"
+    SUGGESTED = "\x02"
+    FIRM = "\x03"
+    END = "\x04"
+    INFORMAL = "\x05"
+
+
+# Which of T5's hundred sentinels stands for each. Neighbouring sentinels have nearly the same embedding.
+T5_SENTINELS = {Signal.TERM: 99, Signal.SUGGESTED: 89, Signal.FIRM: 69, Signal.END: 39, Signal.INFORMAL: 9}
+_SIGNAL = re.compile(f"([{''.join(Signal)}])")
+
+
 class PretrainedVocabulary:
     """What T5's and Marian's share: pieces that cannot spell everything.
 
@@ -38,6 +55,7 @@ class PretrainedVocabulary:
     unknown: int
     banned: Sequence[int]
     placeholders: Sequence[str] = tuple(f"X{number}" for number in range(1, 10))
+    knows_names = True
 
     def __init__(self, folder: Path, pieces: list[str], target: str) -> None:
         self._folder = folder
@@ -68,6 +86,9 @@ class PretrainedVocabulary:
         plain = " ".join(unicodedata.normalize("NFC", text).split())
         return self.unknown not in tokens and self.decode(tokens) == plain
 
+    def is_rare(self, word: str) -> bool:
+        return False
+
     def save(self, folder: Path) -> None:
         if folder.resolve() != self._folder.resolve():
             for name in self.FILES:
@@ -86,10 +107,17 @@ class T5Vocabulary(PretrainedVocabulary):
         known = self._processor.get_piece_size()
         super().__init__(folder, self._processor.id_to_piece(list(range(known))) + [""] * (size - known), target)
         self.banned = (self.pad, *range(known, size))  # the sentinels of pre-training, and unused rows
+        self._signals: dict[str, list[int]] = {s: [min(known + n, size - 1)] for s, n in T5_SENTINELS.items()}
         self._task = self._processor.encode(f"translate English to {T5_LANGUAGES[target]}:")
 
     def encode_source(self, text: str) -> list[int]:
-        return self._task + self.encode_target(text)
+        tokens = list(self._task)
+        for part in _SIGNAL.split(text):
+            tokens += self._signals.get(part) or self._processor.encode(part)
+        return [*tokens, self.end]
+
+    def into(self, target: str) -> "T5Vocabulary":
+        return _t5_vocabulary(self._folder, self.size, "en", target)
 
     def encode_target(self, text: str) -> list[int]:
         return [*self._processor.encode(text), self.end]
@@ -121,6 +149,9 @@ class MarianVocabulary(PretrainedVocabulary):
 
     def _encode(self, cutter: SentencePieceProcessor, text: str) -> list[int]:
         return [*(self._ids.get(piece, self.unknown) for piece in cutter.encode(text, out_type=str)), self.end]
+
+
+_t5_vocabulary = cache(T5Vocabulary)
 
 
 def check_t5_pair(source: str, target: str) -> None:

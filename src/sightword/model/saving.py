@@ -18,7 +18,7 @@ from sightword.model.transformer import Transformer, blank_network
 from sightword.runtime.int8 import quantise_weight
 from sightword.runtime.storage import check_format, replacing
 
-FORMAT = 1
+FORMAT = 2  # adds `reads_hints`, and several targets joined by +
 HEADER = "sightword.json"
 WEIGHTS = "weights.safetensors"
 _SCALE = ".row_scale"
@@ -72,7 +72,7 @@ def save_model(model: Model, folder: Path, adapter: Adapter | None = None, int8:
 def read_header(folder: Path) -> Header:
     try:
         stored = json.loads((folder / HEADER).read_bytes())
-        check_format(stored["format"], FORMAT, folder)
+        check_format(stored["format"], FORMAT, folder, oldest=1)
         fusion, adapter = stored["config"]["fusion"], stored["adapter"]
         config = ModelConfig(**stored["config"] | {"fusion": fusion and FusionConfig(**fusion)})
         return Header(stored["source"], stored["target"], config, adapter and Adapter(**adapter))
@@ -88,6 +88,7 @@ def read_network(folder: Path, base: Transformer | None = None) -> Transformer:
     else:
         network = base
         set_fusion(network, header.config.fusion)
+        network.config = replace(network.config, reads_hints=header.config.reads_hints)
         add_lora(network, header.adapter.rank)
     tensors = _read_tensors(folder / WEIGHTS)
     expected = _stored(network, header.adapter)

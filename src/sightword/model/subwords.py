@@ -8,15 +8,15 @@ from typing import Protocol, Self
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from sightword.errors import UserError
+from sightword.text.alphabet import Alphabet
 
 
-class Vocabulary(Protocol):
+class Vocabulary(Alphabet, Protocol):
     size: int
     pad: int
     start: int
     end: int
     banned: Sequence[int]  # never written
-    placeholders: Sequence[str]  # strings that the model copies from source to translation
 
     def encode_source(self, text: str) -> list[int]:
         """The encoder's input, closed by the end token."""
@@ -29,9 +29,6 @@ class Vocabulary(Protocol):
     def piece(self, token: int) -> str:
         """The token's spelling, in which `▁` opens a word."""
 
-    def can_spell(self, text: str) -> bool:
-        """Whether the model knows every character, so that none needs a placeholder."""
-
     def save(self, folder: Path) -> None: ...
 
 
@@ -42,6 +39,7 @@ class Subwords:
     pad, start, end, _unknown = range(4)
     banned: Sequence[int] = (pad, start, _unknown)
     placeholders: Sequence[str] = tuple(f"⟦{letter}⟧" for letter in "ABCDEFGH")
+    knows_names = False
 
     def __init__(self, serialised: bytes) -> None:
         self._processor = SentencePieceProcessor(model_proto=serialised)
@@ -96,3 +94,6 @@ class Subwords:
 
     def can_spell(self, text: str) -> bool:
         return not any(map(self._processor.is_byte, self.encode_source(text)))
+
+    def is_rare(self, word: str) -> bool:
+        return len(self.encode_source(word)) > 2

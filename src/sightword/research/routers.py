@@ -15,7 +15,9 @@ from sightword.metrics import right_word
 from sightword.metrics.scores import evaluate
 from sightword.research.sweep import Ambiguity
 from sightword.research.systems import System, translate_all
-from sightword.terms.word_choice import WordChooser
+from sightword.terms.advice import Advisor
+from sightword.terms.lexicon import find_lexicon
+from sightword.text.masked import Sentence
 
 SHARES = (0.25, 0.5, 0.75)
 
@@ -61,8 +63,9 @@ def _decode(
     drafts = system.translate(texts)
     lengths = [len(system.model.vocabulary.encode_target(draft)) for draft in drafts]
     log_probabilities = [score.log_probability for score in system.translator.score(texts, drafts)]
+    advisor = Advisor(find_lexicon(system.model.source, system.model.target), system.model.target)
     signals = {
-        "lexicon": np.array(list(map(WordChooser(system.model).is_ambiguous, texts, drafts)), float),
+        "lexicon": np.array([advisor.needs_picture(t, advisor.mentions(Sentence(t, (), ()))) for t in texts], float),
         "semd": np.array([semd(text) for text in texts]),
         "uncertainty": -np.array(log_probabilities) / lengths,
     }

@@ -2,8 +2,9 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -35,25 +36,29 @@ class SentenceVectors:
 
     def of(self, sentences: Sequence[str]) -> np.ndarray:
         """-> unit vectors [sentences, width]"""
-        keys = [sentence_key(sentence) for sentence in sentences]
-        try:
-            with closing(sqlite3.connect(self.path, timeout=600)) as store, store:
-                store.execute("CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB)")
-                lookup = "SELECT key, vector FROM vectors WHERE key = ?"
-                known = dict(row for key in keys for row in store.execute(lookup, [key]))
-                new = self._encode({key: text for key, text in zip(keys, sentences, strict=True) if key not in known})
-                store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
-        except sqlite3.Error as error:
-            raise UserError(f"Cannot use {self.path} ({error}). Delete it to encode its sentences again.") from None
-        known |= new
-        vectors = np.array([np.frombuffer(known[key], np.float16) for key in keys], np.float32)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return stored_vectors(self.path, sentences, self._encode)
 
-    def _encode(self, sentences: dict[int, str]) -> dict[int, bytes]:
-        vectors = self.encoder.encode(
-            list(sentences.values()), batch_size=16, normalize_embeddings=True, show_progress_bar=False
-        )
-        return {key: vector.astype(np.float16).tobytes() for key, vector in zip(sentences, vectors, strict=True)}
+    def _encode(self, sentences: list[str]) -> np.ndarray:
+        return self.encoder.encode(sentences, batch_size=16, normalize_embeddings=True, show_progress_bar=False)
+
+
+def stored_vectors(path: Path, texts: Sequence[str], encode: Callable[[list[str]], np.ndarray]) -> np.ndarray:
+    """Unit vectors [texts, width]. `encode` is given only the texts that the store at `path` lacks."""
+    keys = [sentence_key(text) for text in texts]
+    try:
+        with closing(sqlite3.connect(path, timeout=600)) as store, store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, vector BLOB)")
+            lookup = "SELECT key, vector FROM vectors WHERE key = ?"
+            known = dict(row for key in keys for row in store.execute(lookup, [key]))
+            missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+            encoded = encode(list(missing.values())) if missing else []
+            new = {key: vector.astype(np.float16).tobytes() for key, vector in zip(missing, encoded, strict=True)}
+            store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
+    except sqlite3.Error as error:
+        raise UserError(f"Cannot use {path} ({error}). Delete it to encode its sentences again.") from None
+    known |= new
+    vectors = np.array([np.frombuffer(known[key], np.float16) for key in keys], np.float32)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _load(name: str, device: str) -> Any:

@@ -10,8 +10,9 @@ from sightword.data.corpora import Example, read_split
 from sightword.data.pictures import Picture
 from sightword.errors import UserError
 from sightword.model.fusion import FEATURE_FILE
-from sightword.pipeline.translator import ItemError, Translation, Translator
+from sightword.pipeline.translator import Translator
 from sightword.research.sweep import Outputs
+from sightword.results import ItemError, Translation
 from sightword.runtime.progress import log, progress
 from sightword.vision.store import FeatureStore
 

@@ -105,4 +105,4 @@ def _sense(noun: str, synset: Any, translations: dict[str, dict[int, list[str]]]
     category = [synset.lexname().removeprefix("noun.")] if synset.lexname() != "noun.artifact" else []
     related = dict.fromkeys(name.replace("_", " ") for name in (noun, *synonyms, *kinds, *category))
     words = {language: found[synset.offset()][:MOST_WORDS] for language, found in translations.items()}
-    return Sense(noun, ", ".join(related), {language: each for language, each in words.items() if each}, {}, False)
+    return Sense([noun], ", ".join(related), {code: each for code, each in words.items() if each}, {}, labelled=False)

@@ -32,9 +32,9 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def check_format(found: object, supported: int, path: Path) -> None:
+def check_format(found: object, supported: int, path: Path, oldest: int | None = None) -> None:
     """Refuse a stored file whose format version this release does not know."""
-    if str(found) != str(supported):
+    if str(found) not in map(str, range(oldest or supported, supported + 1)):
         raise UserError(
             f"{path} has format version {found}, and this Sightword reads version {supported}. "
             "Upgrade Sightword to open it."

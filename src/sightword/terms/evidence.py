@@ -1,47 +1,71 @@
-"""Weighing a noun's senses. All evidence is in nats and adds up; docs/word-choice.md explains each part."""
+"""Weighing a term's senses. All evidence is in nats and adds up; docs/word-choice.md explains each part."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from sightword.terms.mentions import Mention
+from sightword.terms.mentions import Mention, Option
 
-# A sense is shown when it stands this many deviations above the lexicon's average for the picture.
-SHOWN = 1.5
+# A sense is shown when it stands this many deviations above the term base's average for the picture.
+SHOWN = 1.3
 UNLABELLED_HANDICAP = 0.5
+# A longer term is one of many that end in the word, so one of them will stand out a little by chance.
+NARROWER_HANDICAP = 0.6
+NARROWER_SHOWN = 2.6
 PER_DEVIATION = 4.0
 MOST_FROM_PICTURE = 6.0
-# More than any picture gives, so that a sentence which settles the sense wins.
+# In a sentence more than any picture gives, so that the sentence wins. A listing's photo shows its product.
 FULL_CUE = 9.0
+FULL_CUE_IN_LISTING = 3.5
 FIRST_SENSE = 0.3
-# The model has read the sentence too. It is believed more, the more there was to read and the commoner the noun.
-DRAFT = 0.1
-DRAFT_PER_WORD = 0.1
-DRAFT_PER_WORD_AND_COMMONNESS = 0.3
+FIRST_SENSE_IN_LISTING = 0.8
+FITTING_KIND = 3.0
+FITTING_KINDS = {
+    "product": ("thing",),
+    "modifier": ("material", "colour", "quality"),
+    "attribute": ("material", "colour", "quality"),
+    "part": ("part", "thing"),
+    "noun": ("thing", "part", "material", "noun", "role"),
+}
+# The model reads the sentence too. It is left to itself more, the more there is to read and the commoner the word.
+TRUST = 0.1
+TRUST_PER_WORD = 0.1
+TRUST_PER_WORD_AND_COMMONNESS = 0.3
 
 
 @dataclass(frozen=True)
 class Weighing:
-    """Evidence for each option of a mention -> [options]
+    """Evidence for each of `options`: from its place and rank, from the text's cues, and from the picture."""
 
-    `written` marks the options that the draft has, and `trust` is what the draft's word counts for.
-    """
-
-    text: np.ndarray
+    options: tuple[Option, ...]
+    prior: np.ndarray
+    cues: np.ndarray
     picture: np.ndarray
-    written: np.ndarray
     trust: float
 
     @property
     def totals(self) -> np.ndarray:
-        return self.text + self.picture + self.trust * self.written
+        return self.prior + self.cues + self.picture
 
     @property
-    def winner(self) -> int | None:
-        """None where nothing outweighs a word of the model's own."""
-        best = int(self.totals.argmax())
-        supported = self.text[best] + self.picture[best] > FIRST_SENSE + self.trust
-        return best if self.written[best] or supported else None
+    def best(self) -> int:
+        return int(self.totals.argmax())
+
+    @property
+    def best_without_picture(self) -> int:
+        return int((self.prior + self.cues).argmax())
+
+    @property
+    def is_supported(self) -> bool:
+        """Whether the evidence for the best sense outweighs the model's own reading."""
+        return bool(self.cues[self.best] + self.picture[self.best] > self.trust)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether some picture could overturn or support what the text suggests."""
+        totals = self.prior + self.cues
+        could_win = (totals + MOST_FROM_PICTURE > totals.max()) & (self.cues + MOST_FROM_PICTURE > self.trust)
+        return bool(np.delete(could_win, self.best).any())
 
     @property
     def probabilities(self) -> np.ndarray:
@@ -49,28 +73,39 @@ class Weighing:
         return odds / odds.sum()
 
 
-def weigh(mention: Mention, likeness: np.ndarray | None, draft: str | None) -> Weighing:
-    """`likeness` is the lexicon's, for the picture."""
-    options = mention.options
-    text = np.array([FULL_CUE * option.cue for option in options])
-    text[0] += FIRST_SENSE
-    written = np.array([draft is not None and option.noun_in(draft) is not None for option in options])
-    per_word = DRAFT_PER_WORD + DRAFT_PER_WORD_AND_COMMONNESS * mention.commonness
-    picture = np.zeros(len(options)) if likeness is None else _from_picture(mention, likeness)
-    return Weighing(text, picture, written, DRAFT + per_word * mention.context)
+def weigh(mention: Mention, likeness: np.ndarray | None) -> Weighing:
+    """`likeness` is the term base's, for the picture."""
+    options, picture = mention.options, np.zeros(len(mention.options))
+    if likeness is not None and can_be_shown(mention):
+        options, picture = _from_picture(mention, likeness)
+    per_word = TRUST_PER_WORD + TRUST_PER_WORD_AND_COMMONNESS * mention.commonness
+    trust = TRUST + per_word * mention.context * (not mention.in_listing)
+    # A word alone, such as an option's value, may be of any kind.
+    fitting = FITTING_KINDS[mention.place] if mention.context or mention.place != "product" else ()
+    prior = np.array([FITTING_KIND * (option.sense.kind in fitting) for option in options])
+    prior[prior.argmax()] += FIRST_SENSE_IN_LISTING if mention.in_listing else FIRST_SENSE + trust / 2
+    cues = np.array([option.cue for option in options]) * (FULL_CUE_IN_LISTING if mention.in_listing else FULL_CUE)
+    return Weighing(options, prior, cues, picture, trust)
 
 
-def is_open(mention: Mention, draft: str) -> bool:
-    """Whether the sentence, or any picture, could put another word in place of the draft's."""
-    weighing = weigh(mention, None, draft)
-    standing = weighing.totals[weighing.written].max(initial=weighing.trust)
-    return bool((weighing.text[~weighing.written] + MOST_FROM_PICTURE > standing).any())
+def can_be_shown(mention: Mention) -> bool:
+    """A listing's photo shows its product, and says nothing of the words for its parts."""
+    return mention.is_ambiguous and mention.place in ("product", "noun")
 
 
-def _from_picture(mention: Mention, likeness: np.ndarray) -> np.ndarray:
-    above = [
-        likeness[option.row] - SHOWN - (0 if option.sense.labelled else UNLABELLED_HANDICAP)
-        for option in mention.options
-    ]
-    evidence = PER_DEVIATION * np.array(above)
-    return (evidence - max(0, evidence.max() - MOST_FROM_PICTURE)).clip(min=0)
+def _from_picture(mention: Mention, likeness: np.ndarray) -> tuple[tuple[Option, ...], np.ndarray]:
+    """The options, with the longer term that the picture shows if there is one, and the evidence for each."""
+    options = list(mention.options)
+    deviations = [likeness[o.row] - (0 if o.sense.labelled else UNLABELLED_HANDICAP) for o in options]
+    narrower = max(mention.narrower, key=lambda option: likeness[option.row], default=None)
+    if narrower and likeness[narrower.row] >= NARROWER_SHOWN:
+        shown = likeness[narrower.row] - NARROWER_HANDICAP
+        # A wine rack that is a "Regal" speaks for that sense, and adds nothing that the text does not say.
+        broader = next((at for at, option in enumerate(options) if option.nouns[0].is_in(narrower.word)), None)
+        if broader is not None and not mention.in_listing:
+            deviations[broader] = max(deviations[broader], shown)
+        else:
+            options.append(narrower._replace(cue=0 if broader is None else options[broader].cue))
+            deviations.append(shown)
+    evidence = PER_DEVIATION * (np.array(deviations) - SHOWN)
+    return tuple(options), (evidence - max(0, evidence.max() - MOST_FROM_PICTURE)).clip(min=0)

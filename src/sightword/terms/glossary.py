@@ -8,6 +8,10 @@ import regex
 
 from sightword.data.tables import read_table
 from sightword.errors import UserError
+from sightword.languages.en.phrases import singulars
+from sightword.languages.nouns import Noun
+from sightword.terms.lexicon import Lexicon
+from sightword.terms.mentions import is_verb_at
 from sightword.text.casing import capitalise
 from sightword.text.limits import check_text
 from sightword.text.sentences import tidy
@@ -17,8 +21,6 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 TOKEN = regex.compile(rf"(?V1)[\w--[{_UNSPACED}]]+(?:-\w+)*|\S")
 
 Key = tuple[str, ...]
-# A term and whether it is wanted in the plural -> the forms it may take, the plainest first.
-Inflect = Callable[[str, bool], tuple[str, ...]]
 
 
 def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, str]:
@@ -36,17 +38,16 @@ def read_glossary(path: Path, encoding: str = "utf-8") -> dict[str, str]:
 class Glossary:
     """Terms match whole words in any case, the longest first. A name must have its own capitals."""
 
-    def __init__(self, terms: Mapping[str, str], language: str, inflect: Inflect = lambda term, _: (term,)) -> None:
-        self._language, self._inflect = language, inflect
+    def __init__(self, terms: Mapping[str, str], language: str, target: str, lexicon: Lexicon | None = None) -> None:
+        self._language, self._target, self._lexicon = language, target, lexicon
         self._entries: dict[Key, dict[str, str]] = {}
-        for source, target in terms.items():
+        for source, term in terms.items():
             check_text(source)
-            check_text(target)
-            if not source.strip() or not target.strip():
-                raise UserError(f"The glossary entry {source!r}: {target!r} has an empty side.")
-            self._entries.setdefault(_key(source), {})[tidy(source)] = tidy(target)
+            check_text(term)
+            if not source.strip() or not term.strip():
+                raise UserError(f"The glossary entry {source!r}: {term!r} has an empty side.")
+            self._entries.setdefault(_key(source), {})[tidy(source)] = tidy(term)
         self._most_tokens = max(map(len, self._entries), default=0)
-        self.targets = frozenset(map(tidy, terms.values()))
 
     def replace(self, text: str, mask: Callable[[Span], str]) -> str:
         """The text with `mask(span)` for each term."""
@@ -58,7 +59,8 @@ class Glossary:
                 continue
             for last in reversed(range(first, min(first + self._most_tokens, len(tokens)))):
                 found = text[token.start() : tokens[last].end()]
-                if span := self._look_up(tuple(words[first : last + 1]), found):
+                span = self._look_up(tuple(words[first : last + 1]), found)
+                if span and not (first == last and self._is_noun_for_verb(span, text, token.start())):
                     parts += [text[position : token.start()], mask(span)]
                     position = tokens[last].end()
                     break
@@ -80,17 +82,22 @@ class Glossary:
         return None
 
     def _term(self, found: str, source: str, target: str, is_plural: bool) -> Span:
-        forms = self._inflect(target, is_plural)
+        noun = self._lexicon.noun(target, self._target) if self._lexicon else Noun(target, self._target)
+        written = noun.written(is_plural)
         if found.isupper() and not source.isupper():
-            return Span(forms[0].upper(), forms[0], term=Term(found.lower(), forms))
+            return Span(written.upper(), found.lower(), term=Term(found.lower(), noun, is_plural, is_shouted=True))
         begins_sentence = found[0].isupper() and target.islower()
-        return Span(capitalise(forms[0]) if begins_sentence else forms[0], forms[0], term=Term(found, forms))
+        return Span(capitalise(written) if begins_sentence else written, found, term=Term(found, noun, is_plural))
+
+    def _is_noun_for_verb(self, span: Span, text: str, start: int) -> bool:
+        """A row for the noun `dress` does not hold in "They dress well"."""
+        noun = span.term and span.term.noun
+        is_noun = noun is not None and (bool(noun.gender) or noun.text[0].isupper())
+        return is_noun and self._language == "en" and is_verb_at(text, start)
 
     def _entries_of_singular(self, key: Key) -> dict[str, str] | None:
-        if self._language != "en" or not key[-1].endswith("s"):
-            return None
-        singulars = (regex.sub(*rule, key[-1]) for rule in (("s$", ""), ("(?<=[sxzho])es$", ""), ("ies$", "y")))
-        return next(filter(None, (self._entries.get((*key[:-1], word)) for word in singulars)), None)
+        words = singulars(key[-1]) if self._language == "en" else ()
+        return next(filter(None, (self._entries.get((*key[:-1], word)) for word in words)), None)
 
 
 def _fold(word: str) -> str:

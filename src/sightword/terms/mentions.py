@@ -1,117 +1,231 @@
-"""Finding the nouns of a sentence that have several translations, and what the sentence says about them."""
+"""Finding the terms of an English sentence or title, and the part that each plays in it."""
 
 import math
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
+import regex
+
+from sightword.languages.en import phrases
 from sightword.languages.nouns import Noun
-from sightword.languages.tagging import Word, tag, word_spans
-from sightword.terms.lexicon import Lexicon, Sense
+from sightword.languages.tagging import Word, tag, usual_tag
+from sightword.terms.lexicon import NOUN_KINDS, WORD, Lexicon, Sense
+from sightword.text.casing import is_title
 
-# Alt text uses these of any picture, so they say nothing about what is in it.
-EMPTY_WORDS = frozenset(
-    (
-        *("photo", "photograph", "picture", "image", "shot", "snapshot", "closeup", "close-up", "view", "thing"),
-        *("show", "see", "look", "notice", "watch", "give", "take", "make", "keep", "get", "put", "find", "use"),
-        *("like", "want", "need", "think", "know", "say", "tell", "talk", "go", "come"),
-    )
-)
-COMPOUND_CUE = 2.0
-CONTEXT_WORDS = 12  # on each side of the noun
+# A listing (a title, a bullet, a label) has a `product`, `modifier`s before a noun, `part`s after "with" and
+# `attribute`s after a comma. Running text has `noun`s and `modifier`s.
+Place = Literal["product", "modifier", "part", "attribute", "noun"]
+
+LONGEST_NAME = 7  # words
+CONTEXT_WORDS = 12  # on each side of the term
+JOINED = regex.compile(r"\s*|[-‑/]")
+HYPHENATED = regex.compile(r"(?<=\w[-‑])|[-‑]\w")
 
 
-@dataclass(frozen=True)
-class Option:
-    """A sense of a noun in a sentence. `cue` is the sentence's own evidence for it, from 0.
-
-    A noun without a determiner inside a sentence, as in "eating cake", is `bare`: it may have either number.
-    """
+class Option(NamedTuple):
+    """A sense of a term. `cue` is the text's own evidence for it, from 0."""
 
     row: int
     sense: Sense
-    nouns: list[Noun]
+    nouns: tuple[Noun, ...]
     plural: bool
-    bare: bool
     cue: float
 
     @property
     def word(self) -> str:
         return self.nouns[0].written(self.plural)
 
-    def noun_in(self, translation: str) -> Noun | None:
-        return next((noun for noun in self.nouns if noun.is_in(translation, self.plural or self.bare)), None)
-
 
 @dataclass(frozen=True)
 class Mention:
-    """`context` counts the content words around the noun; `commonness` is the log of its uses in running text."""
+    """`narrower` are the longer terms that end in this one. `context` counts the content words around it, and
+    `commonness` is the log of its uses in running text.
+    """
 
     text: str
     start: int
-    end: int
-    options: list[Option]
+    place: Place
+    in_listing: bool
+    options: tuple[Option, ...]
+    narrower: tuple[Option, ...]
     context: int
     commonness: float
 
-    def replaced(self, sentence: str, word: str) -> str:
-        capital = self.start == 0 and self.text[0].isupper()
-        return sentence[: self.start] + (word[0].upper() + word[1:] if capital else word) + sentence[self.end :]
+    @property
+    def is_ambiguous(self) -> bool:
+        return len({option.word for option in self.options}) > 1
 
 
-def find_mentions(text: str, lexicon: Lexicon, language: str, fixed: Collection[str] = ()) -> list[Mention]:
-    """Words inside a `fixed` term are left out."""
-    if not any(lexicon.rows_of(text[start:end].lower(), language) for start, end in word_spans(text)):
+class _Match(NamedTuple):
+    start: int
+    end: int
+    name: str
+    rows: dict[int, bool]
+
+
+def find_mentions(text: str, lexicon: Lexicon, language: str, taken: Sequence[tuple[int, int]] = ()) -> list[Mention]:
+    """In the order of the text. No term reaches into a span that is `taken`."""
+    matches = list(_matches(text, lexicon, language, taken))[::-1]
+    if not matches:
         return []  # without the cost of tagging
-    words = tag(text)
-    taken = [match.span() for term in fixed if term in text for match in re.finditer(re.escape(term), text)]
-    mentions = []
-    for at, word in enumerate(words):
-        rows = lexicon.rows_of(word.text.lower(), language)
-        mention = (
-            _mention(text, words, at, {row: lexicon.senses[row] for row in rows}, lexicon, language) if rows else None
-        )
-        if mention and not any(start < mention.end and mention.start < end for start, end in taken):
-            mentions.append(mention)
-            taken.append((mention.start, mention.end))
-    return mentions
+    words = tag(text.lower() if is_title(text) else text)
+    in_listing = _is_listing(text, words)
+    places = _listing_places(text, matches) if in_listing else [_prose_place(words, m, lexicon) for m in matches]
+    mentions = [
+        _mention(text, words, match, place, in_listing, lexicon, language)
+        for match, place in zip(matches, places, strict=True)
+        if place
+    ]
+    return [mention for mention in mentions if mention.options]
 
 
-def _mention(
-    text: str, words: Sequence[Word], at: int, senses: dict[int, Sense], lexicon: Lexicon, language: str
-) -> Mention | None:
-    first, last, named = _named_compound(words, at, senses)
-    if named is None and not _stands_alone(words, at, lexicon):
+def _matches(text: str, lexicon: Lexicon, language: str, taken: Sequence[tuple[int, int]]) -> Iterator[_Match]:
+    """The longest names, from the right, since an English compound ends in its head."""
+    words = [word for word in WORD.finditer(text) if not any(s < word.end() and word.start() < e for s, e in taken)]
+    spelt = ["and" if word[0] == "&" else word[0].lower().replace("’", "'") for word in words]
+    joins_next = [JOINED.fullmatch(text, left.end(), right.start()) for left, right in pairwise(words)]
+    end = len(words)
+    while end:
+        first = end - 1
+        while first > max(0, end - LONGEST_NAME) and joins_next[first - 1]:
+            first -= 1
+        for start in range(first, end):
+            name, span = " ".join(spelt[start:end]), (words[start].start(), words[end - 1].end())
+            if not any(HYPHENATED.match(text, edge) for edge in span) and (rows := lexicon.rows_of(name, language)):
+                yield _Match(*span, name, rows)
+                end = start + 1
+                break
+        end -= 1
+
+
+def _is_listing(text: str, words: Sequence[Word]) -> bool:
+    """A title, a label or a bare phrase, as against a sentence or a caption."""
+    first = words[0].text.lower()
+    if first in phrases.DETERMINERS and not is_title(text):
+        return False
+    if any(word.tag in ("AUX", "PRON") for word in words) and not is_title(text):
+        return False
+    is_order = any(word.text.lower() in phrases.DETERMINERS for word in words[1:3])
+    return not is_order and (is_title(text) or not text.endswith((".", "!", "?", "…")))
+
+
+def _listing_places(text: str, matches: Sequence[_Match]) -> list[Place | None]:
+    ends = list(phrases.ENDS_NAME.finditer(text))
+    named = [
+        match for match in matches if not phrases.GROUPING.intersection([match.name, *phrases.singulars(match.name)])
+    ]
+    product = next((match for match in named if not _modifies(text, match)), None)
+    if product and any(end.start() < product.start and end[0].strip().lower() != "of" for end in ends):
+        # Only a name can stand before the product and a dash: "Alba - Desk Lamp".
+        is_dashed = all(end[0].strip() in "-–—|" for end in ends if end.start() < product.start)
+        product = product if is_dashed else None
+
+    def place(match: _Match) -> Place | None:
+        if match not in named:
+            return None
+        if match is product:
+            return "product"
+        if _modifies(text, match):
+            return "modifier"
+        opener = next((end[0].strip().lower() for end in reversed(ends) if end.start() < match.start), "")
+        return "part" if opener in ("", "with", "w/", "for", "including") else "attribute"
+
+    return list(map(place, matches))
+
+
+def _modifies(text: str, match: _Match) -> bool:
+    """Whether a noun of the same phrase follows."""
+    following = regex.match(r"(?: [\d.,]+\S*)? (\p{L}+)(?![\d/])", text, pos=match.end)
+    if not following or (word := following[1].lower()) in phrases.CONNECTIVES or len(word) < 3:
+        return False
+    is_grouping = phrases.GROUPING.intersection([word, *phrases.singulars(word)])
+    return not is_grouping and not following[1].isupper() and word != "size"
+
+
+def _prose_place(words: Sequence[Word], match: _Match, lexicon: Lexicon) -> Place | None:
+    """None for a verb, a name, or a part of a compound or an idiom, which the model translates as a whole."""
+    inside = [at for at, word in enumerate(words) if match.start <= word.start < match.end]
+    if not inside:
         return None
-    context = _context(words, at)
-    determiner = next((word for word in reversed(words[max(0, first - 4) : first]) if word.tag != "ADJ"), None)
-    bare = determiner is not None and determiner.tag != "DET"
-    options = []
-    for row, sense in senses.items():
-        plural = words[last].plural or sense.noun != words[at].text.lower()
-        cue = _cue(sense, context) + COMPOUND_CUE * (row == named)
-        options.append(Option(row, sense, sense.nouns(language), plural, bare, cue))
-    if len({option.word for option in options}) < 2:
-        return None
-    start, end = words[first].start, words[last].end
-    commonness = math.log1p(max(lexicon.uses[sense.noun] for sense in senses.values()))
-    return Mention(text[start:end], start, end, options, len(context), commonness)
+    word = words[inside[-1]]
+    before = words[inside[0] - 1] if inside[0] else None
+    after = words[inside[-1] + 1] if inside[-1] + 1 < len(words) else None
+    modifies = after is not None and _is_nominal(after) and not _may_be_verb(words, inside[-1] + 1)
+    if not match.name.isalpha():
+        return "modifier" if modifies else "noun"
+    if before and word.text[0].isupper() and before.tag != "PUNCT":
+        return "noun" if all(lexicon.senses[row].kind == "place" for row in match.rows) else None
+    if modifies or (word.tag == "ADJ" and after is not None and after.tag == "ADJ"):
+        return "modifier" if before or word.tag != "VERB" else None
+    if not any(lexicon.senses[row].kind in NOUN_KINDS for row in match.rows):
+        return "modifier" if word.tag != "VERB" or word.text.endswith("ed") else None
+    return "noun" if _is_noun(word, before, after, lexicon) else None
 
 
-def _named_compound(words: Sequence[Word], at: int, senses: dict[int, Sense]) -> tuple[int, int, int | None]:
-    """The words and the sense of a compound that a description names, like "baseball bat" or "palm tree"."""
-    for first in (at - 1, at):
-        pair, neighbours = words[first : first + 2], (*words[max(0, first - 1) : first], *words[first + 2 : first + 3])
-        if len(pair) == 2 and all(word.tag == "NOUN" for word in pair) and not any(map(_is_nominal, neighbours)):
-            name = re.compile(rf"\b{re.escape(pair[0].text)} {re.escape(pair[1].lemma)}s?(,|$)", re.IGNORECASE)
-            for row, sense in senses.items():
-                if name.search(sense.description):
-                    return first, first + 1, row
-    return at, at, None
+def is_verb_at(text: str, start: int) -> bool:
+    """Whether the word that begins here is surely a verb."""
+    words = [] if is_title(text) else tag(text)
+    at = next((at for at, word in enumerate(words) if word.start == start), None)
+    if at is None:
+        return False
+    before, after = words[at - 1] if at else None, words[at + 1] if at + 1 < len(words) else None
+    if before is None or before.text in ".!?" or before.text.lower() == "please":
+        return after is not None and (after.text.lower() in phrases.DETERMINERS or after.tag == "PRON")
+    return _precedes_verb(before) or (words[at].tag == "VERB" and _is_nominal(before) and words[0].tag == "DET")
+
+
+def _precedes_verb(word: Word) -> bool:
+    return word.text.lower() in ("i", "we", "you", "they", "he", "she", "not") or word.fine_tag in ("VM0", "TO0")
+
+
+def _is_noun(word: Word, before: Word | None, after: Word | None, lexicon: Lexicon) -> bool:
+    if before is None:
+        # An order opens with its verb: "Slip into…", "Store the…".
+        is_order = after is not None and after.tag in ("DET", "ADP", "PRON", "ADV", "ADJ") and not word.plural
+        return after is None or after.tag == "PUNCT" or (word.tag == "NOUN" and not is_order)
+    if _precedes_verb(before):
+        return False  # a verb that the tagger knows only as a noun
+    names = (word.text.lower(), *phrases.singulars(word.text.lower()))
+    if before.tag != "DET" and not lexicon.compounds.isdisjoint(f"{before.text.lower()} {name}" for name in names):
+        return False
+    if word.tag == "NOUN":
+        return word.plural or before.tag != "ADP" or after is None or after.text != "of"  # "on top of"
+    # The tagger takes a rare noun for an adjective, a verb or a name: "this is a drill."
+    is_determined = before.fine_tag in ("AT0", "DPS", "CRD") or before.text.lower() in ("these", "those")
+    return is_determined or usual_tag(word.text, "en") is None
 
 
 def _is_nominal(word: Word) -> bool:
     return word.tag in ("NOUN", "PROPN")
+
+
+def _may_be_verb(words: Sequence[Word], at: int) -> bool:
+    """The tagger reads "the bat flies away" as a compound, and is left with a sentence that has no verb."""
+    has_verb = any(word.tag == "AUX" or word.fine_tag in ("VVZ", "VVB", "VVD") for word in words)
+    return words[at].plural and not has_verb and words[0].tag == "DET"
+
+
+def _mention(
+    text: str, words: Sequence[Word], match: _Match, place: Place, in_listing: bool, lexicon: Lexicon, language: str
+) -> Mention:
+    context = _context(words, match)
+
+    def options(rows: dict[int, bool]) -> tuple[Option, ...]:
+        senses = ((row, lexicon.senses[row], plural) for row, plural in rows.items())
+        return tuple(
+            Option(row, sense, sense.nouns(language), plural, _cue(sense, context))
+            for row, sense, plural in senses
+            if sense.kind in NOUN_KINDS or not plural
+        )
+
+    uses = max(lexicon.uses.get(name, 0) for name in (match.name, *phrases.singulars(match.name)))
+    found = text[match.start : match.end]
+    mention = Mention(found, match.start, place, in_listing, options(match.rows), (), len(context), math.log1p(uses))
+    if mention.is_ambiguous and place in ("product", "noun") and " " not in match.name:
+        return replace(mention, narrower=options(lexicon.kinds_of(match.name, language)))
+    return mention
 
 
 def _cue(sense: Sense, context: Sequence[Word]) -> float:
@@ -119,34 +233,8 @@ def _cue(sense: Sense, context: Sequence[Word]) -> float:
     return sum(weights.values())
 
 
-def _context(words: Sequence[Word], at: int) -> list[Word]:
-    near = words[max(0, at - CONTEXT_WORDS) : at + CONTEXT_WORDS + 1]
-    content = (word for word in near if word.tag in ("NOUN", "PROPN", "VERB", "ADJ"))
-    return [word for word in content if word.lemma != words[at].lemma and word.lemma not in EMPTY_WORDS]
-
-
-def _stands_alone(words: Sequence[Word], at: int, lexicon: Lexicon) -> bool:
-    """A common noun that is not part of a compound or an idiom, which the model translates as a whole."""
-    word = words[at]
-    before = words[at - 1] if at else None
-    after = words[at + 1] if at + 1 < len(words) else None
-    if after and _is_nominal(after) and not _may_be_verb(words, at + 1):
-        return False
-    if before is None:
-        return word.tag == "NOUN" or after is None or after.tag == "PUNCT"
-    if before.text.lower() in ("i", "we", "they", "he", "she") or before.fine_tag in ("VM0", "TO0"):
-        return False  # a verb that the tagger knows only as a noun
-    pairs = (f"{before.text.lower()} {noun}" for noun in lexicon.entries_of(word.text.lower()))
-    if _is_nominal(before) or (before.tag != "DET" and not lexicon.compounds.isdisjoint(pairs)):
-        return False
-    if word.tag == "NOUN":
-        return word.plural or before.tag != "ADP" or after is None or after.text != "of"  # "on top of"
-    # The tagger takes a rare noun for an adjective, a verb or a name: "this is a drill."
-    ends_phrase = after is None or (after.tag in ("PUNCT", "AUX", "ADP", "ADV") and after.text != ",")
-    return before.fine_tag in ("AT0", "DPS", "CRD") and ends_phrase and word.text.islower()
-
-
-def _may_be_verb(words: Sequence[Word], at: int) -> bool:
-    """The tagger reads "the bat flies away" as a compound, and is left with a sentence that has no verb."""
-    has_verb = any(word.tag == "AUX" or word.fine_tag in ("VVZ", "VVB", "VVD") for word in words)
-    return words[at].plural and not has_verb and words[0].tag == "DET"
+def _context(words: Sequence[Word], match: _Match) -> list[Word]:
+    before = [word for word in words if word.end <= match.start][-CONTEXT_WORDS:]
+    after = [word for word in words if word.start >= match.end][:CONTEXT_WORDS]
+    content = (word for word in (*before, *after) if word.tag in ("NOUN", "PROPN", "VERB", "ADJ"))
+    return [word for word in content if word.text.lower() != match.name and word.lemma not in phrases.EMPTY_WORDS]

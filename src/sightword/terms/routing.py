@@ -14,24 +14,14 @@ Router = Callable[[str], bool]
 SHIPPED_THRESHOLD = 1.5171
 
 
-def make_router(
-    name: str,
-    *,
-    is_ambiguous: Callable[[str], bool],
-    fuses: bool,
-    source: str = "en",
-    semd_table: Path | None = None,
-    semd_threshold: float | None = None,
-) -> Router:
-    """`is_ambiguous` finds nouns of the sense lexicon; `fuses` says the model reads pictures itself."""
+def make_router(name: str, source: str, semd_table: Path | None, semd_threshold: float | None) -> Router:
+    """`auto` passes every picture, and leaves it to the term base to spare those that could change nothing."""
     if name not in get_args(Route):
         raise UserError(f"There is no route '{name}'. Choose one of: {', '.join(get_args(Route))}.")
     if name == "semd":
         return _semd_router(source, semd_table, semd_threshold)
     if semd_table is not None or semd_threshold is not None:
         raise UserError("A SemD table or threshold has an effect only with --route semd.")
-    if name == "auto" and not fuses:
-        return is_ambiguous
     return lambda text: name != "never"
 
 

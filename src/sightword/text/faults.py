@@ -62,12 +62,10 @@ def words_to_bar(copied: list[str]) -> list[str]:
     return [word for word in words if usual_tag(word, "en") != "NOUN"] or words
 
 
-def shorter_parts(sentence: Sentence, translation: str) -> list[tuple[Sentence, str]]:
-    """If the translation is cut short, the parts to translate in its place, each with the gap after it."""
-    if not is_cut_short(sentence.masked, translation):
-        return []
+def shorter_parts(sentence: Sentence) -> list[tuple[Sentence, str]]:
+    """The parts to translate in a sentence's place, each with the gap after it. None for a short phrase."""
     pieces = split_clauses(sentence.masked)
-    pieces = pieces if len(pieces) > 1 else halve(sentence.masked)
+    pieces = pieces if len(pieces) > 1 or len(sentence.masked.split()) < FEWEST_WORDS else halve(sentence.masked)
     parts = [(replace(sentence, masked=pieces[0].text), pieces[0].gap)]
     for text, gap in pieces[1:]:
         if LETTERS.search(text):

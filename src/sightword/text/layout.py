@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import regex
 
-from sightword.model.subwords import Vocabulary
-from sightword.terms.glossary import Glossary
 from sightword.text import casing, markup
+from sightword.text.alphabet import Alphabet
 from sightword.text.masked import Sentence, make_sentence
 from sightword.text.projection import PAIR_MARKER, Hints, Mark, project, read_marks, stray_markers, unmarked, without
-from sightword.text.protection import Protector
+from sightword.text.protection import Protector, Terms
 from sightword.text.sentences import Piece, halve, split_sentences, trim
 from sightword.text.spans import DECORATION, MARKER, OPEN, WORD, Role, Spans, number_of, partner_of
 
@@ -38,11 +37,13 @@ class _Slot:
 
 class Layout:
     def __init__(
-        self, text: str, vocabularies: Sequence[Vocabulary], source: str, glossary: Glossary, is_html: bool = False
+        self, text: str, alphabets: Sequence[Alphabet], source: str, target: str, glossary: Terms, is_html: bool = False
     ) -> None:
+        self.cautions: list[str] = []  # reasons to read the translation, for a person
+        self._target = target
         self._spans = Spans()
-        self._protector = Protector(self._spans, vocabularies, source, glossary, is_html)
-        self._stand_ins = min((tuple(each.placeholders) for each in vocabularies), key=len)
+        self._protector = Protector(self._spans, alphabets, source, glossary, is_html)
+        self._stand_ins = min((tuple(each.placeholders) for each in alphabets), key=len)
         self._source, self._is_html = source, is_html
         self._slots: list[_Slot] = []
         self._hints: set[int] = set()
@@ -53,7 +54,7 @@ class Layout:
         """All that must be translated. A marked phrase adds two hints, as `projection` explains."""
         return [slot.sentence for slot in self._slots]
 
-    def is_hint(self, number: int) -> bool:
+    def is_auxiliary(self, number: int) -> bool:
         """Whether this one of `sentences` is translated only to find where tags belong."""
         return number in self._hints
 
@@ -65,16 +66,30 @@ class Layout:
             hints = {mark: Hints(*(_fill(each, finished) for each in pair)) for mark, pair in slot.hints.items()}
             text = project(text, slot.marks, hints, self._wrap)
             finished.append(text.upper() if slot.is_shouted else text)
-        finished = [self._escape(text) for text in finished]
+        return self._expand(self._template, [self._escape(text) for text in finished])
 
+    def _expand(self, text: str, finished: Sequence[str]) -> str:
         def expand(match: regex.Match[str]) -> str:
             is_sentence = ord(match[0]) >> 16 == Role.SENTENCE
             return finished[number_of(match[0])] if is_sentence else self._spans[match[0]].text
 
-        text = self._template
         while MARKER.search(text):
             text = MARKER.sub(expand, text)
         return text
+
+    def as_written_by_engine(self, translation: str) -> str | None:
+        """A given translation of a text of one sentence, as an engine should write it. None if it lacks a span."""
+        (slot,) = self._slots
+        if Role.SENTENCE.marker(0) not in self._template:
+            return None
+        before, after = (self._expand(part, []) for part in self._template.split(Role.SENTENCE.marker(0)))
+        written = translation.removeprefix(before).removesuffix(after).strip()
+        for number, marker in enumerate(slot.markers):
+            text, spelling = self._expand(marker, []), slot.sentence.spelling(number)
+            if text != spelling and text not in written:
+                return None
+            written = written.replace(text, spelling, 1)
+        return None if slot.is_shouted else written
 
     def _wrap(self, opening: str, words: str) -> str:
         return words.upper() if self._spans[opening].kind == "capitals" else opening + words + partner_of(opening)

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import regex
 
+from sightword.languages.nouns import Noun
 from sightword.text.spans import KEPT, Kind, Role, Span, Term, number_of
 
 KEPT_MARKER = regex.compile(f"[{KEPT}]")
@@ -47,18 +48,22 @@ class Sentence:
     def numbers(self) -> list[int]:
         return [number_of(marker) for marker in KEPT_MARKER.findall(self.masked)]
 
-    @property
-    def text_with_own_terms(self) -> str:
-        """The input with the text's own words where `text` has the glossary's."""
-        kept = (span._replace(shown=span.term.found) if span.term and span.shown else span for span in self.kept)
-        return replace(self, kept=tuple(kept)).text
+    @cached_property
+    def terms(self) -> list[tuple[tuple[int, int], Term]]:
+        """The glossary terms that the model reads, each with its place in `text`."""
+        terms, end = [], 0
+        for number in self.numbers:
+            start = self.text.find(self.spelling(number), end)
+            end = start + len(self.spelling(number))
+            if (span := self.kept[number]).term and span.shown:
+                terms.append(((start, end), span.term))
+        return terms
 
-    def required_forms(self, number: int) -> tuple[str, ...]:
-        """What a search can require of a span. A number has too many spellings."""
-        span = self.kept[number]
-        if span.shown and span.term:
-            return span.term.forms
-        return () if span.shown and span.kind == "number" else (self.spelling(number),)
+    @property
+    def required(self) -> list[tuple[str]]:
+        """What a search can require. A number has too many spellings, and a glossary term is a hint."""
+        spans = ((number, self.kept[number]) for number in self.numbers)
+        return [(self.spelling(n),) for n, span in spans if not (span.shown and (span.term or span.kind == "number"))]
 
     def spelling(self, number: int) -> str:
         return self.kept[number].shown or self.placeholders[number]
@@ -68,16 +73,13 @@ class Sentence:
         kept = (span._replace(shown=None) if n in numbers else span for n, span in enumerate(self.kept))
         return replace(self, kept=tuple(kept))
 
-    def reworded(self, text: str) -> Self:
-        """The sentence whose input is `text`, which is this one's with other words between the spans."""
-        return replace(self, masked=self._mask(text)[0])
-
     def damaged(self, translation: str) -> list[int]:
         """The spans that a translation has lost, altered, repeated or wrongly reordered."""
         damaged = [
             number
             for number in self.numbers
-            if len(self._pattern(number).findall(translation)) != len(self._pattern(number).findall(self.text))
+            if not (self.kept[number].shown and self.kept[number].term)
+            and len(self._pattern(number).findall(translation)) != len(self._pattern(number).findall(self.text))
         ]
         ordered = list(self._ordered(self.masked))
         return damaged or (ordered if list(self._ordered(self._mask(translation)[0])) != ordered else [])
@@ -104,7 +106,7 @@ class Sentence:
     def _pattern(self, number: int) -> regex.Pattern[str]:
         span = self.kept[number]
         if span.shown and span.term:
-            return _term_pattern((span.shown, *span.term.forms))
+            return _term_pattern(span.term.noun)
         return _pattern(self.spelling(number), span.kind if span.shown else "exact")
 
     def _mask(self, text: str) -> tuple[str, list[int]]:
@@ -117,7 +119,9 @@ class Sentence:
                 continue
             marker = Role.KEPT.marker(number)
             text = text[: match.start()] + marker + text[match.end() :]
-            if _is_respelled(self.kept[number], match[0]):
+            if (span := self.kept[number]).shown and span.term:
+                respelled[ord(marker)] = _cased(span.term, match[0])
+            elif _is_respelled(span, match[0]):
                 respelled[ord(marker)] = match[0]
         return text.translate(respelled), sorted(missing)
 
@@ -144,8 +148,19 @@ def _pattern(spelling: str, kind: Kind) -> regex.Pattern[str]:
 
 
 @lru_cache(maxsize=4096)
-def _term_pattern(forms: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile("|".join(_whole(form) for form in sorted(forms, key=len, reverse=True)), regex.I)
+def _term_pattern(noun: Noun) -> regex.Pattern[str]:
+    forms = sorted({*noun.forms(False), *noun.forms(True)}, key=lambda form: (-len(form), form))
+    compounds = [rf"\b\p{{L}}+{regex.escape(form)}\b" for form in forms if noun.ends_compounds]
+    return regex.compile("|".join([*map(_whole, forms), *compounds]), regex.I)
+
+
+def _cased(term: Term, written: str) -> str:
+    """The model's form of a term, with the glossary's capitals, or those that the text had."""
+    forms = (form for plural in (False, True) for form in term.noun.forms(plural))
+    form = next((form for form in forms if form.casefold() == written.casefold()), written)
+    if term.is_shouted:
+        return form.upper()
+    return form[0].upper() + form[1:] if written[0].isupper() and form.islower() else form
 
 
 def _whole(spelling: str) -> str:
@@ -154,8 +169,6 @@ def _whole(spelling: str) -> str:
 
 
 def _is_respelled(span: Kept, written: str) -> bool:
-    """Whether the model's own spelling stands: another form of a term, or 2,5 kg for 2.5 kg."""
-    if span.shown and span.term:
-        return regex.findall(r"\w", written.casefold()) != regex.findall(r"\w", span.shown.casefold())
+    """Whether the model's own spelling stands: 2,5 kg for 2.5 kg."""
     separators = regex.compile(r"\d[.,\s]?(?=\d)").findall
     return span.shown is not None and span.kind == "number" and separators(written) != separators(span.shown)

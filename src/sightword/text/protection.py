@@ -2,20 +2,19 @@
 
 import html
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Protocol
 
 import regex
 
 from sightword.languages.tagging import usual_tag
-from sightword.model.subwords import Vocabulary
-from sightword.terms.glossary import Glossary
+from sightword.text.alphabet import Alphabet
 from sightword.text.casing import is_name, is_ordinary
 from sightword.text.sentences import ABBREVIATION, TITLE, tidy
 from sightword.text.spans import MARKER, WORD, Kind, Role, Span, Spans
 
-SMALL_VOCABULARY = 20_000
 LONGEST_WORD = 40
 
 INVISIBLE = regex.compile(r"(?<=\w)[\u00ad\u200b\u2060\ufeff]+(?=\w)")
@@ -69,14 +68,19 @@ LATIN_WORD = regex.compile(r"(?V1)[[\p{Latin}&&\p{Ll}]-]+")
 NEIGHBOURS = regex.compile(rf"[{WORD}](?:[^\S\r\n]?[{WORD}])+")
 
 
+class Terms(Protocol):
+    def replace(self, text: str, mask: Callable[[Span], str]) -> str:
+        """The text with `mask(span)` for each term."""
+
+
 @dataclass(frozen=True)
 class Protector:
     """Finds the spans of one text, for the models that may translate it."""
 
     spans: Spans
-    vocabularies: Sequence[Vocabulary]
+    alphabets: Sequence[Alphabet]
     source: str
-    glossary: Glossary
+    glossary: Terms
     is_html: bool
 
     def mask(self, text: str) -> str:
@@ -105,7 +109,7 @@ class Protector:
         return html.escape(text, quote=False) if self.is_html else text
 
     def _is_readable(self, text: str) -> bool:
-        return all(_is_readable(each, text) for each in self.vocabularies)  # type: ignore[arg-type]
+        return all(_is_readable(each, text) for each in self.alphabets)  # type: ignore[arg-type]
 
     def _mask_token(self, match: regex.Match[str]) -> str:
         token = unicodedata.normalize("NFC", match[0])
@@ -130,7 +134,7 @@ class Protector:
             return not LATIN_WORD.fullmatch(token)
         if not token.istitle() or TITLE.fullmatch(token) or ABBREVIATION.fullmatch(token):
             return False
-        is_rare = any(is_small(each) and len(each.encode_target(token)) > 2 for each in self.vocabularies)
+        is_rare = any(each.is_rare(token) for each in self.alphabets)
         if not is_rare or not is_name(token) or _is_adjective(match):
             return False
         # Mark and Brown are names only where nothing else explains the capital.
@@ -145,11 +149,6 @@ class Protector:
         return self.spans.add(Span(neighbours[0], kind="ordered" if is_ordered else "exact"))
 
 
-def is_small(vocabulary: Vocabulary) -> bool:
-    """Whether the model was trained on one small corpus, with too few names and headings to learn from."""
-    return vocabulary.size < SMALL_VOCABULARY
-
-
 def _is_adjective(word: regex.Match[str]) -> bool:
     """`Cuban` in `a Cuban flag`, which the tagger takes for a name, but not `Brian` in `Brian walks`."""
     following = AFTER_AN_ADJECTIVE.match(word.string, word.end())
@@ -157,6 +156,6 @@ def _is_adjective(word: regex.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=65_536)
-def _is_readable(vocabulary: Vocabulary, text: str) -> bool:
+def _is_readable(alphabet: Alphabet, text: str) -> bool:
     """Whether a model can read the text, and would not take it for a placeholder."""
-    return vocabulary.can_spell(text) and not any(part in text for part in vocabulary.placeholders)
+    return alphabet.can_spell(text) and not any(part in text for part in alphabet.placeholders)

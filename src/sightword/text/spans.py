@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 import regex
 
+from sightword.languages.nouns import Noun
+
 Kind = Literal["exact", "number", "ordered", "capitals"]
 
 
@@ -44,10 +46,12 @@ def partner_of(opening: str) -> str:
 
 
 class Term(NamedTuple):
-    """A glossary's term: the words `found` in the text must become one of `forms`."""
+    """A glossary's term: the words `found` in the text must become `noun`."""
 
     found: str
-    forms: tuple[str, ...]
+    noun: Noun
+    plural: bool
+    is_shouted: bool = False
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,10 @@ class Epoch(Sequence[Batch]):
             len(lines.questions) == 2 and recipe.loss.beta > 0 and number >= recipe.loss.consistency_start
         )
         self.sizes = round_up(np.maximum(*(side.lengths for side in self.translations)), self.multiples.length)
-        self.groups = _group_by_size(self.sizes, self.batch_tokens, random)
+        # A large frozen network costs more for each token than for each shape, and hints make sources the longer side.
+        self.is_tight = bool(recipe.model.lora_rank) and not graphed
+        ties = self.translations.targets.lengths * self.is_tight
+        self.groups = _group_by_size(self.sizes, ties, self.batch_tokens, random)
         self.pictures = _swap_some(lines.pictures[self.chosen], recipe.picture.swapped, random)
 
     def __len__(self) -> int:
@@ -96,7 +99,8 @@ class Epoch(Sequence[Batch]):
         rows = self.groups[index]
         size = int(self.sizes[rows].max())
         mine, live = self._my_share(rows, max(1, self.batch_tokens // size) if self.multiples.fills else 1)
-        arrays = self._arrays(self.translations, rows, mine, live, (size, size))
+        lengths = _longest([self.translations], rows) if self.is_tight else (size, size)
+        arrays = self._arrays(self.translations, rows, mine, live, lengths)
         translation = Task(*map(torch.from_numpy, (*arrays, self.pictures[mine])))
         return Batch(translation, *self._questions(self.chosen[rows]))
 
@@ -145,8 +149,10 @@ def _longest(languages: list[Pairs], rows: np.ndarray) -> tuple[int, ...]:
     return tuple(max(1, *(int(pairs[side].lengths[rows].max()) for pairs in languages)) for side in (0, 1))
 
 
-def _group_by_size(sizes: np.ndarray, batch_tokens: int, random: np.random.Generator) -> list[np.ndarray]:
-    order = np.lexsort((random.random(len(sizes)), -sizes))
+def _group_by_size(
+    sizes: np.ndarray, ties: np.ndarray, batch_tokens: int, random: np.random.Generator
+) -> list[np.ndarray]:
+    order = np.lexsort((random.random(len(sizes)), ties, -sizes))
     groups, start = [], 0
     while start < len(order):
         groups.append(order[start : start + max(1, batch_tokens // sizes[order[start]])])

@@ -13,6 +13,7 @@ import numpy as np
 from sightword.data.corpora import Example, read_split
 from sightword.data.tables import read_table
 from sightword.errors import UserError
+from sightword.model.pretrained_vocabularies import T5Vocabulary
 from sightword.model.subwords import Vocabulary
 from sightword.runtime.progress import log
 from sightword.training.batches import Pairs, TrainingSet
@@ -64,12 +65,12 @@ def tokenise(
     """`questions` and `pictures` have an entry for each of the corpus's training lines."""
     own = corpus.train + placeholder_lines(corpus.train, vocabulary.placeholders, recipe.data.placeholders)
     lines = own + corpus.extra
-    sources = Sequences.of([vocabulary.encode_source(line.text) for line in lines])
+    sources = Sequences.of([vocabulary_of(line, vocabulary).encode_source(line.text) for line in lines])
     encoded = [vocabulary.encode_target(line.reference) for line in lines]
     targets = Sequences.of(encoded)
     fits = np.maximum(sources.lengths, targets.lengths) <= recipe.data.longest
     if recipe.model.start_from:
-        fits &= _spellable([line.reference for line in lines], encoded, vocabulary, recipe.model.start_from)
+        fits &= _spellable(lines, encoded, vocabulary, recipe.model.start_from)
     kept = np.flatnonzero(fits & np.array([_translated(line) for line in lines]))
     if not np.any(kept < len(corpus.train)):
         raise UserError(f"Every training line is longer than data.longest ({recipe.data.longest} subwords).")
@@ -86,6 +87,11 @@ def tokenise(
     )
 
 
+def vocabulary_of(line: Example, vocabulary: Vocabulary) -> Vocabulary:
+    """T5 is told each line's language, and so can learn several in one run."""
+    return vocabulary.into(line.language) if line.language and isinstance(vocabulary, T5Vocabulary) else vocabulary
+
+
 def _tokenised_questions(pairs: Sequence[QuestionPair | None], vocabulary: Vocabulary, recipe: Recipe) -> list[Pairs]:
     languages = []
     for side in ("source", "target") if recipe.loss.questions == "both" else (recipe.loss.questions,):
@@ -98,13 +104,14 @@ def _tokenised_questions(pairs: Sequence[QuestionPair | None], vocabulary: Vocab
     return languages
 
 
-def _spellable(references: list[str], encoded: list[list[int]], vocabulary: Vocabulary, model: str) -> np.ndarray:
+def _spellable(lines: list[Example], encoded: list[list[int]], vocabulary: Vocabulary, model: str) -> np.ndarray:
     """A pretrained vocabulary lacks some letters, and a target that has them would teach the unknown token."""
 
     def letters(text: str) -> list[str]:
         return unicodedata.normalize("NFKC", text).split()
 
-    written = (vocabulary.decode(tokens[:-1]) for tokens in encoded)
+    references = [line.reference for line in lines]
+    written = (vocabulary_of(line, vocabulary).decode(tokens[:-1]) for line, tokens in zip(lines, encoded, strict=True))
     spelled = np.array([letters(ours) == letters(theirs) for ours, theirs in zip(written, references, strict=True)])
     if spelled.mean() < 0.5:
         example = references[int(spelled.argmin())]

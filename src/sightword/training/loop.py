@@ -17,7 +17,7 @@ from sightword.runtime.processes import Processes
 from sightword.runtime.progress import log, progress
 from sightword.search.beam import beam_search
 from sightword.training.batches import Epoch
-from sightword.training.corpus import Corpus
+from sightword.training.corpus import Corpus, vocabulary_of
 from sightword.training.optimizer import flat_weights, learning_rate, set_flat_weights
 from sightword.training.pictures import find_pictures
 from sightword.training.preparation import Setup, set_up
@@ -62,7 +62,9 @@ class Trainer:
         self.state = self.stepper.optimizer.state
         pictures = find_pictures(setup.corpus.validation, setup.recipe.picture, device) if setup.pictures else None
         self.validation_features = pictures.of_lines() if pictures else None
-        self.validation_sources = [setup.model.vocabulary.encode_source(line.text) for line in setup.corpus.validation]
+        self.validation_sources = [
+            vocabulary_of(line, setup.model.vocabulary).encode_source(line.text) for line in setup.corpus.validation
+        ]
         self.last_checkpoint = time.monotonic()
         self.started = self.last_checkpoint - position.seconds
 

@@ -1,19 +1,23 @@
 """Everything a run needs before its first step, built the same way each time so that it can resume."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from sightword.errors import UserError
 from sightword.model.loading import load_model, load_to_adapt
+from sightword.model.pretrained_vocabularies import T5Vocabulary
 from sightword.model.saving import Adapter, Model
 from sightword.model.subwords import Subwords
 from sightword.runtime.processes import Processes
 from sightword.runtime.progress import log
 from sightword.training.batches import TrainingSet
 from sightword.training.corpus import Corpus, tokenise
+from sightword.training.hinting import hinted
 from sightword.training.objective import FeatureLookup, Objective
 from sightword.training.pictures import LinePictures, find_pictures
 from sightword.training.questions.offline import make_pairs
@@ -57,9 +61,26 @@ def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device,
     questions = processes.from_leader(lambda: _questions(recipe, corpus, (rows >= 0).tolist(), run, device))
     if recipe.loss.questions != "none" and processes.leads:
         log.info("%s have a question.", f"{sum(map(bool, questions)):,}")
+    corpus = _with_hints(corpus, model, recipe)
     lines = tokenise(corpus, questions, rows, model.vocabulary, recipe)
     torch.manual_seed(recipe.training.seed + 1)  # loading an encoder or translator may have drawn numbers
     return Setup(recipe, corpus, model, adapter, make_objective(model, recipe, lines, pictures), lines, pictures)
+
+
+def _with_hints(corpus: Corpus, model: Model, recipe: Recipe) -> Corpus:
+    """A model that reads hints is trained with them. `data.hints` makes a model one that does."""
+    if recipe.data.hints:
+        if not isinstance(model.vocabulary, T5Vocabulary):
+            raise UserError("data.hints needs a T5 model as model.start_from.")
+        model.network.config = replace(model.network.config, reads_hints=True)
+    if not model.network.config.reads_hints:
+        return corpus
+    shares = {"train": recipe.data.swapped_terms, "extra": recipe.data.swapped_terms, "validation": 0}
+    parts: dict[str, Any] = {
+        part: list(hinted(getattr(corpus, part), corpus.source, corpus.target, model.vocabulary, swapped))
+        for part, swapped in shares.items()
+    }
+    return replace(corpus, **parts)
 
 
 def _subwords(recipe: Recipe, corpus: Corpus, run: RunFolder) -> Subwords:

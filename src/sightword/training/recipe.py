@@ -68,6 +68,8 @@ class DataSettings:
     epochs_without_extra: Count
     subword_splitting: Share
     placeholders: Share
+    hints: bool
+    swapped_terms: Share
     longest: Size
     training_lines: Count
     validation_lines: Size
