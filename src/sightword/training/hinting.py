@@ -9,6 +9,7 @@ import regex
 
 from sightword.data.corpora import Example
 from sightword.engines.native import with_hints
+from sightword.errors import UserError
 from sightword.languages.nouns import Noun
 from sightword.terms.advice import Advisor
 from sightword.terms.glossary import Glossary
@@ -34,13 +35,15 @@ def hinted(lines: Sequence[Example], source: str, target: str, alphabet: Alphabe
     """
     for number, line in enumerate(lines):
         language, chance = line.language or target, random.Random(f"{number} {line.text}")
-        advisor = Advisor(find_lexicon(source, language), language)
+        if not (lexicon := find_lexicon(source, language)):
+            raise UserError(f"data.hints needs a lexicon from {source} to {language}: see `sightword lexicon`.")
+        advisor = Advisor(lexicon, language)
         sentence, reference = _prepared(line, source, language, alphabet)
         mentions = advisor.mentions(sentence)
         offered = {hint.words: hint for hint in advisor.advise(sentence, mentions).hints}
-        hints = [h for each in mentions if (h := _hint(each, offered.get(each.text), reference, chance))]
-        if advisor.lexicon and chance.random() < swapped:
-            hints, reference = _swap_one(hints, reference, advisor.lexicon, chance)
+        hints = [h for each in mentions if (h := _hint(each, offered.get(each.text), reference, lexicon, chance))]
+        if chance.random() < swapped:
+            hints, reference = _swap_one(hints, reference, lexicon, chance)
         yield replace(line, text=with_hints(sentence.text, hints, line.informal), reference=reference)
 
 
@@ -52,30 +55,38 @@ def _prepared(line: Example, source: str, target: str, alphabet: Alphabet) -> tu
     return Sentence(line.text, (), ()), line.reference
 
 
-def _hint(mention: Mention, offered: Hint | None, reference: str, chance: random.Random) -> Hint | None:
+def _hint(
+    mention: Mention, offered: Hint | None, reference: str, lexicon: Lexicon, chance: random.Random
+) -> Hint | None:
     nouns = [(noun, option) for option in mention.options for noun in option.nouns]
     exact = [(noun, option) for noun, option in nouns if noun.is_in(reference, option.plural)]
     found = exact or [(noun, option) for noun, option in nouns if noun.is_traceable_in(reference)]
     if not found:
         return replace(offered, firm=False) if offered and chance.random() < KEEP_UNFOLLOWED else None
-    noun, option = max(found, key=lambda each: len(each[0].text))
+    noun, option = max(found, key=lambda each: (each[0] == each[1].nouns[0], len(each[0].text)))
+    if option.nouns[0].gender and not noun.gender:
+        noun = lexicon.noun(noun.text, noun.language)
     right = Hint(mention.text, (noun,), option.plural, "term base", firm=False)
     if option.sense.kind == "role" and len(option.nouns) > 1:
-        noun = _gendered(option.nouns, reference) or noun
-        is_marked = noun != option.nouns[0]
-        firm = mention.place == "noun" and chance.random() < (0.85 if is_marked else FIRM_SENSE)
-        return replace(right, nouns=(noun,), firm=firm) if firm or (offered and noun == offered.nouns[0]) else None
+        noun = _gendered(option.nouns, option.plural, reference) or noun
+        # Without its hint, a feminine that the English does not explain would teach the model to guess.
+        firm = noun != option.nouns[0] or (mention.place == "noun" and chance.random() < FIRM_SENSE)
+        return replace(right, nouns=(noun,), firm=firm) if firm or offered else None
     is_head = bool(exact) and mention.place in ("product", "noun", "part")
     if is_head and chance.random() < (FIRM_SENSE if mention.is_ambiguous else FIRM_TERM):
         return replace(right, firm=True)
-    if offered and noun not in offered.nouns and chance.random() < KEEP_UNFOLLOWED:
+    if (
+        offered
+        and not any(each.is_traceable_in(reference) for each in offered.nouns)
+        and chance.random() < KEEP_UNFOLLOWED
+    ):
         return offered
     return right if offered and chance.random() > LEAVE_OUT else None
 
 
-def _gendered(nouns: Sequence[Noun], reference: str) -> Noun | None:
+def _gendered(nouns: Sequence[Noun], plural: bool, reference: str) -> Noun | None:
     """The longest form that fits its article: `une architecte` has the spelling of `un architecte`."""
-    fitting = [noun for noun in nouns if noun.is_in(reference, plural=False)]
+    fitting = [noun for noun in nouns if noun.is_in(reference, plural)]
     return max(fitting, key=lambda noun: len(noun.text), default=None)
 
 
