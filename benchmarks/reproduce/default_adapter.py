@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.reproduce.replay import replayed_pairs
 from sightword.data.corpora import Example
-from sightword.model.loading import PRODUCTS, PRODUCTS_TARGETS
+from sightword.model.pairs import PRODUCTS, PRODUCTS_TARGETS
 from sightword.model.saving import HEADER, WEIGHTS
 from sightword.model.shipped import SHIPPED
 from sightword.runtime.devices import choose_device

@@ -7,8 +7,9 @@ import torch
 
 from sightword.errors import UserError
 from sightword.model import loading
-from sightword.model.loading import default_model, load_model
+from sightword.model.loading import load_model
 from sightword.model.lora import add_lora
+from sightword.model.pairs import default_model
 from sightword.model.saving import Adapter, save_model
 from sightword.runtime.precision import int8_weight_limit
 from sightword.search.beam import beam_search

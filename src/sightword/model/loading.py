@@ -11,7 +11,8 @@ from sightword.errors import UserError
 from sightword.model.config import LARGE_FROM_WIDTH, ModelConfig
 from sightword.model.importing import find_checkpoint, import_network
 from sightword.model.lora import add_lora, merge_lora
-from sightword.model.pretrained_vocabularies import T5_LANGUAGES, read_pretrained_vocabulary
+from sightword.model.pairs import T5, default_model
+from sightword.model.pretrained_vocabularies import read_pretrained_vocabulary
 from sightword.model.quantising import cached_int8, to_int8
 from sightword.model.saving import HEADER, WEIGHTS, Adapter, Model, read_header, read_network
 from sightword.model.shipped import SHIPPED
@@ -20,19 +21,7 @@ from sightword.model.transformer import Transformer
 from sightword.runtime.devices import choose_device
 from sightword.runtime.precision import choose_precision, int8_weight_limit
 
-T5 = "google-t5/t5-base"
-# One adapter of T5 for both languages. Users' adapters may lie over it, so other weights need another name.
-PRODUCTS = "products-en"
-PRODUCTS_TARGETS = ("de", "fr")
 DEFAULT = "default"
-OPUS_MT = "Helsinki-NLP/opus-mt-"
-# Pairs whose OPUS-MT repository is not named after them.
-OPUS_MT_NAMES = {
-    **{pair: f"tc-big-{pair}" for pair in ("en-tr", "en-pt", "en-lt", "en-lv", "el-en", "he-en", "lt-en")},
-    "en-pl": "en-zlw",
-    "pt-en": "ROMANCE-en",
-    "ro-en": "ROMANCE-en",
-}
 
 
 @dataclass(frozen=True)
@@ -89,14 +78,6 @@ def load_to_adapt(name: str, source: str, target: str, rank: int) -> tuple[Model
     model = load_model(name, source, target, precision="fp32")
     add_lora(model.network, rank)
     return model, Adapter(str(Path(name).resolve()) if Path(name).is_dir() else name, rank)
-
-
-def default_model(source: str, target: str) -> str:
-    if source == "en" and target in PRODUCTS_TARGETS and (SHIPPED / PRODUCTS / HEADER).exists():  # TEMPORARY
-        return PRODUCTS
-    if source == "en" and target in T5_LANGUAGES:
-        return T5
-    return OPUS_MT + OPUS_MT_NAMES.get(f"{source}-{target}", f"{source}-{target}")
 
 
 def _find_default(source: str, target: str) -> _Stored:
