@@ -1,5 +1,6 @@
 """Options that several commands share. Each command gives its own default."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -35,6 +36,23 @@ Glossaries = Annotated[
     list[Path] | None,
     Option("--glossary", metavar="FILE", help="A table of source and target terms to enforce; one for each --to."),
 ]
+Memory = Annotated[
+    Path | None,
+    Option("--memory", metavar="FILE", help="Earlier translations: TMX, or a table of source and target."),
+]
+Endpoint = Annotated[
+    str | None,
+    Option(
+        "--endpoint",
+        metavar="URL",
+        help="Translate with an LLM at this OpenAI-compatible API. Its key goes in SIGHTWORD_LLM_KEY.",
+    ),
+]
+Llm = Annotated[str | None, Option("--llm", metavar="NAME", help="The model's name at the endpoint.")]
+LlmFor = Annotated[
+    Literal["all", "doubtful"],
+    Option("--llm-for", help="Which sentences go to the LLM.", case_sensitive=False),
+]
 WordChoice = Annotated[
     bool | None,
     Option(
@@ -63,5 +81,10 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object for each res
 
 
 def languages_of(options: list[str]) -> list[str]:
-    """`--to de --to fr` and `--to de,fr` alike, without repeats."""
-    return list(dict.fromkeys(code.strip().lower() for option in options for code in option.split(",")))
+    """`--to de --to fr` and `--to de,fr` alike, without repeats. `PT_br` becomes `pt-BR`."""
+
+    def subtag(match: re.Match[str]) -> str:
+        return "-" + (match[1].title() if len(match[1]) == 4 else match[1].upper())
+
+    codes = (code.strip().lower() for option in options for code in option.split(","))
+    return list(dict.fromkeys(re.sub(r"[-_]([a-z0-9]+)", subtag, code) for code in codes))

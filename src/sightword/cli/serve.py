@@ -54,7 +54,7 @@ def serve(
         raise UserError("--glossary needs --to, which says what language its terms are in.")
     named = (language.rpartition(":") for language in options.languages_of(target or []))
     pairs = [(own_source or source, language) for own_source, _, language in named]
-    glossaries = read_glossaries(glossary or [], [language for _, language in pairs], encoding)
+    glossaries = read_glossaries(glossary or [], pairs, encoding)
     settings = Settings(
         source,
         model,

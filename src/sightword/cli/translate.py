@@ -51,10 +51,14 @@ def translate(
     skip_broken: SkipBroken = False,
     html: Html = False,
     glossary: options.Glossaries = None,
+    memory: options.Memory = None,
     formality: options.Formality = "formal",
     gender: options.Gender = "picture",
     model: options.Model = None,
     text_model: options.TextModel = None,
+    endpoint: options.Endpoint = None,
+    llm: options.Llm = None,
+    llm_for: options.LlmFor = "all",
     route: options.Route = "auto",
     semd_table: options.SemdTable = None,
     semd_threshold: options.SemdThreshold = None,
@@ -77,9 +81,9 @@ def translate(
         raise UserError("--image goes with a single text. For a file, use --images LIST or an image column.")
     if text is not None and (images or text_column or image_column or skip_broken):
         raise UserError("--images, --text-column, --image-column and --skip-broken go with --input FILE.")
-    refuse_overwriting(output, [*(glossary or []), semd_table])
+    refuse_overwriting(output, [*(glossary or []), semd_table, memory])
     targets = options.languages_of(target)
-    glossaries = read_glossaries(glossary or [], targets, encoding)
+    glossaries = read_glossaries(glossary or [], [(source, language) for language in targets], encoding)
     device = Processes.current().own_device(device)
     settings = Settings(
         source,
@@ -94,6 +98,10 @@ def translate(
         formality,
         gender,
         device,
+        memory,
+        endpoint,
+        llm,
+        llm_for,
     )
     job = Job(
         input_file or Path(),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
 from sightword.errors import UserError
 from sightword.jobs.journal import file_stamp
@@ -13,6 +13,8 @@ from sightword.terms.glossary import read_glossary
 if TYPE_CHECKING:
     from sightword.pipeline.translator import Formality, Translator
     from sightword.terms.gender import GenderSetting
+
+Pair = tuple[str, str]  # source and target
 
 
 @dataclass(frozen=True)
@@ -25,14 +27,21 @@ class Settings:
     semd_table: Path | None = None
     semd_threshold: float | None = None
     word_choice: bool | None = None
-    glossaries: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    glossaries: Mapping[Pair, Mapping[str, str]] = field(default_factory=dict)
     formality: "Formality" = "formal"
     gender: "GenderSetting" = "picture"
     device: str = field(default="auto", repr=False)
+    memory: Path | None = None
+    endpoint: str | None = None
+    llm: str | None = None
+    llm_for: Literal["all", "doubtful"] = "all"
 
     def load(self, target: str) -> "Translator":
         from sightword.pipeline.translator import Translator
 
+        given: dict[str, Any] = {"memory": self.memory} if self.memory else {}
+        if self.endpoint or self.llm or self.llm_for != "all":
+            given |= {"endpoint": self.endpoint, "llm": self.llm, "llm_for": self.llm_for}
         return Translator(
             target,
             self.source,
@@ -42,27 +51,28 @@ class Settings:
             route=self.route,
             semd_table=self.semd_table,
             semd_threshold=self.semd_threshold,
-            glossary=self.glossaries.get(target),
+            glossary=self.glossaries.get((self.source, target)),
             text_model=self.text_model,
             word_choice=self.word_choice,
             formality=self.formality,
             gender=self.gender,
+            **given,
         )
 
     def fingerprint(self) -> str:
         """Differs when translations could: it covers the files that the settings name, such as a retrained model."""
-        files = [file_stamp(Path(name)) for name in (self.model, self.text_model, self.semd_table) if name]
+        files = [file_stamp(Path(name)) for name in (self.model, self.text_model, self.semd_table, self.memory) if name]
         return f"{version('sightword')} {self} {files}"
 
 
-def read_glossaries(paths: Sequence[Path], targets: Sequence[str], encoding: str) -> dict[str, dict[str, str]]:
-    """One glossary for each language. A single one serves them all only if it just protects names."""
+def read_glossaries(paths: Sequence[Path], pairs: Sequence[Pair], encoding: str) -> dict[Pair, dict[str, str]]:
+    """One glossary for each pair of languages. A single one serves them all only if it just protects names."""
     glossaries = [read_glossary(path, encoding) for path in paths]
     if len(glossaries) == 1 and all(source == target for source, target in glossaries[0].items()):
-        glossaries *= len(targets)
-    if glossaries and len(glossaries) != len(targets):
+        glossaries *= len(pairs)
+    if glossaries and len(glossaries) != len(pairs):
         raise UserError(
-            f"A glossary's terms are in one language, and the targets are {', '.join(targets)}. "
+            f"A glossary is for one pair of languages, and the pairs are {', '.join(map(':'.join, pairs))}. "
             "Give one --glossary for each --to, in the same order."
         )
-    return dict(zip(targets, glossaries, strict=False))
+    return dict(zip(pairs, glossaries, strict=False))
