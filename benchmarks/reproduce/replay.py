@@ -24,7 +24,16 @@ def replayed_pairs(oanc: Path, target: str, work: Path) -> list[tuple[str, str]]
         found = beam_search(model, [model.vocabulary.encode_source(text) for text in texts])
         translations = [model.vocabulary.decode(best.tokens) for best, *_ in found]
         path.write_text(json.dumps(list(zip(texts, translations, strict=True))), "utf-8")
-    return [(text, translation) for text, translation in json.loads(path.read_bytes())]
+    return [(text, written) for text, written in json.loads(path.read_bytes()) if _is_sound(text, written)]
+
+
+def _is_sound(text: str, translation: str) -> bool:
+    """It has the text's digits and about its length, ends as a sentence, and leaves no clause in English."""
+    digits = [sorted(regex.findall(r"\d", each)) for each in (text, translation)]
+    is_copied = any(run in translation for run in regex.findall(r"(?:\b[a-z]+ ){3}", text, overlapped=True))
+    return (
+        digits[0] == digits[1] and 0.9 < len(translation) / len(text) < 1.6 and translation[-1] == "." and not is_copied
+    )
 
 
 def _sentences(oanc: Path) -> list[str]:

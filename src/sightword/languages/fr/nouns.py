@@ -47,7 +47,7 @@ def plural_of(noun: str) -> str:
 
 
 def _plural_word(word: str) -> str:
-    if word.endswith(("s", "x", "z")):
+    if word.endswith(("s", "x", "z")) or not word.islower():
         return word
     if word.endswith("al") and word not in ("bal", "festival", "récital"):
         return word[:-2] + "aux"
