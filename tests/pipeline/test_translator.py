@@ -7,38 +7,15 @@ import torch
 
 from sightword import Translator, UserError
 from sightword.data.pictures import open_picture
-from sightword.engines import native
 from sightword.model.config import FusionConfig
 from sightword.model.fusion import FEATURE_FILE
 from sightword.model.saving import set_fusion
-from sightword.pipeline import advising
 from sightword.results import ItemError
-from sightword.search.beam import Hypothesis
-from sightword.terms.lexicon import find_lexicon
 from sightword.text.limits import MAX_CHARACTERS
 from sightword.vision import recent
 from tests.tiny import colour_features, picture, save_tiny_model, tiny_model, tiny_translator
 
 RED, BLUE = picture("red"), picture("blue")
-
-
-@pytest.fixture
-def script(monkeypatch):
-    """Replace the search by `script.answers`; a sentence that is not there is copied. Calls are recorded."""
-    script = SimpleNamespace(answers={}, calls=[])
-
-    def search(model, sources, *, features, constraints, beam, alternatives, prune):
-        found = []
-        for source, feature, constraint in zip(sources, features, constraints, strict=True):
-            text = model.vocabulary.decode(source)
-            script.calls.append(SimpleNamespace(text=text, model=model, feature=feature, constraint=constraint))
-            answers = script.answers.get(text, text).split("|")[: 1 + alternatives]
-            found.append([Hypothesis(model.vocabulary.encode_target(a)[:-1], -0.1, -0.1) for a in answers])
-        return found
-
-    monkeypatch.setattr(native, "beam_search", search)
-    monkeypatch.setattr(native, "as_caption", lambda sentence, _: sentence.text)
-    return script
 
 
 @pytest.fixture
@@ -50,20 +27,6 @@ def encoded(monkeypatch):
     recent._encodings.cache_clear()
     yield pictures
     recent._encodings.cache_clear()
-
-
-@pytest.fixture
-def choosing(monkeypatch):
-    """A red picture shows the animal, and any other the club."""
-    lexicon = find_lexicon("en", "de")
-    vector_of = {sense.description: vector for sense, vector in zip(lexicon.senses, lexicon.vectors, strict=True)}
-
-    def encode(name, pictures, grid, device):
-        shown = ("bat, flying mammal with wings" if each == RED else "baseball bat" for each in pictures)
-        return torch.stack([torch.tensor(vector_of[each]) for each in shown])[:, None]
-
-    monkeypatch.setattr(advising, "encode_pictures", encode)
-    return lambda **settings: tiny_translator(word_choice=True, **settings)
 
 
 def test_a_saved_model_translates_with_and_without_a_picture(tmp_path, encoded):
@@ -242,3 +205,16 @@ def test_protected_text_survives_a_marian_model(tmp_path):
     write_marian(tmp_path)
     result = Translator("de", model=tmp_path, beam=2).translate("the dog of Žofie runs to {place} for €5").text
     assert all(result.count(span) == 1 for span in ("Žofie", "{place}", "€5"))
+
+
+def test_a_calls_glossary_lies_over_the_translators_for_that_call_alone(script):
+    translator = tiny_translator(glossary={"Cap": "Kappe", "wool hat": "Wollmütze"})
+    results = translator.translate_batch(["cap", "wool hat"], glossary={"cap": "Haube", "hat": "Hut"})
+    assert [result.text for result in results] == ["Haube", "Wollmütze"]
+    assert translator.translate("cap").text == "Kappe"
+
+
+def test_a_regional_code_takes_the_model_of_its_language(script):
+    script.answers = {"a dog": "ein Hund"}
+    translator = Translator("DE_ch", "en-GB", tiny_model("de"), word_choice=False)
+    assert (translator.source, translator.target, translator.translate("a dog").text) == ("en-GB", "de-CH", "ein Hund")

@@ -33,8 +33,13 @@ def train(
 
     settings = load_recipe(recipe, [*(overrides or []), *([] if seed is None else [f"training.seed={seed}"])])
 
+    from sightword.pipeline.memory import save_model_pairs
     from sightword.runtime.devices import choose_device
     from sightword.training import loop
     from sightword.training.corpus import Corpus
 
-    loop.train(settings, Corpus.read(data, source, target, settings, encoding), out, choose_device(device), max_steps)
+    corpus = Corpus.read(data, source, target, settings, encoding)
+    loop.train(settings, corpus, out, choose_device(device), max_steps)
+    # A research corpus keeps its lines in folders, and a model's scores on it must be the model's own.
+    if settings.model.lora_rank and any(path.name.lower().startswith("train.") for path in data.iterdir()):
+        save_model_pairs(out, ((line.text, line.reference) for line in corpus.train), settings.model.start_from)

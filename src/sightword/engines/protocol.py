@@ -16,14 +16,23 @@ class Effort(Enum):
     CONSTRAINED = auto()  # as FULL, and spans, firm hints and barred words are enforced
 
 
+class Pair(NamedTuple):
+    source: str
+    target: str
+
+
 class Request(NamedTuple):
-    """`picture` is there only if routing consults it. `barred` words spoiled an earlier draft."""
+    """`picture` is there only if routing consults it. `barred` words spoiled an earlier draft.
+
+    `examples` are the memory's translations of similar sentences.
+    """
 
     sentence: Sentence
     hints: tuple[Hint, ...] = ()
     picture: CheckedPicture | None = None
     informal: bool = False
     barred: tuple[str, ...] = ()
+    examples: tuple[Pair, ...] = ()
 
 
 class Draft(NamedTuple):

@@ -1,4 +1,4 @@
-"""The pipeline: prepare -> advise -> engine and checks -> restore."""
+"""The pipeline: recall -> prepare -> advise -> engine and checks -> restore."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,14 +6,21 @@ from itertools import chain
 from typing import NamedTuple
 
 from sightword.engines.protocol import Request
+from sightword.languages.codes import Locale
 from sightword.pipeline.advising import Advised, Advising, Unit
 from sightword.pipeline.cautions import CAUTIONS
 from sightword.pipeline.checks.doubts import SLIGHT, Doubt
+from sightword.pipeline.near_matches import with_near_matches
+from sightword.pipeline.recalling import Memories, Recalled
 from sightword.pipeline.retrying import Means, sound_alternatives, translate_checked
 from sightword.results import Choice, Translation
+from sightword.terms.advice import Advice
 from sightword.terms.glossary import Glossary
 from sightword.text.layout import Layout
+from sightword.text.masked import Sentence
 from sightword.vision.recent import CheckedPicture
+
+EXAMPLES = 3  # near matches that an engine is shown
 
 
 class _Result(NamedTuple):
@@ -29,52 +36,64 @@ class _Result(NamedTuple):
 class Pipeline:
     """`means` translate the sentences that consult their picture, and `text_means` the others."""
 
-    source: str
-    target: str
+    source: Locale
+    target: Locale
+    memories: Memories
     advising: Advising
     means: Sequence[Means]
     text_means: Sequence[Means]
-    glossary: Glossary
     informal: bool
 
     def translate(
-        self, texts: Sequence[str], pictures: Sequence[CheckedPicture | None], html: bool, alternatives: int
+        self,
+        texts: Sequence[str],
+        pictures: Sequence[CheckedPicture | None],
+        glossary: Glossary,
+        html: bool,
+        alternatives: int,
     ) -> list[Translation]:
         """Each distinct sentence is translated once."""
         alphabets = list({id(each.engine): each.engine.alphabet for each in (*self.means, *self.text_means)}.values())
-        layouts = {text: Layout(text, alphabets, self.source, self.target, self.glossary, html) for text in set(texts)}
+        source, target = self.source.language, str(self.target)
+        recalled = {text: Recalled(text, self.memories, glossary, source, html) for text in set(texts)}
+        layouts = {text: Layout(each.rest, alphabets, source, target, each, html) for text, each in recalled.items()}
         items = list(zip(texts, pictures, strict=True))
         units = {(text, picture): [Unit(each, picture) for each in layouts[text].sentences] for text, picture in items}
         distinct = list(dict.fromkeys(chain(*units.values())))
         advised = dict(zip(distinct, self.advising.advise(distinct), strict=True))
         results = self._results({u: a for u, a in advised.items() if not a.picture}, self.text_means, alternatives)
         results |= self._results({u: a for u, a in advised.items() if a.picture}, self.means, alternatives)
-        return [_restore(layouts[text], [results[unit] for unit in units[text, picture]]) for text, picture in items]
+        return [
+            _restore(layouts[text], recalled[text], [results[unit] for unit in units[text, picture]])
+            for text, picture in items
+        ]
 
     def _results(self, advised: dict[Unit, Advised], means: Sequence[Means], alternatives: int) -> dict[Unit, _Result]:
-        requests = [
-            Request(unit.sentence, tuple(advice.hints), picture, self.informal)
-            for unit, (advice, picture) in advised.items()
-        ]
-        outcomes = translate_checked(requests, means, self.source, self.target)
+        briefs = [self._brief(unit.sentence, *each) for unit, each in advised.items()]
+        outcomes = translate_checked([each for each, _ in briefs], means, self.source.language, self.target.language)
         engine = means[0].engine
         others = sound_alternatives(outcomes, engine, alternatives) if alternatives else [[]] * len(outcomes)
         return {
             unit: _Result(
                 [outcome.text, *texts],
-                advice.likeness is not None or (picture is not None and engine.sees),
+                advice.likeness is not None or (request.picture is not None and engine.sees),
                 advice.choices,
                 [*outcome.doubts, *(doubt for caution in CAUTIONS for doubt in caution(advice, outcome))],
             )
-            for (unit, (advice, picture)), outcome, texts in zip(advised.items(), outcomes, others, strict=True)
+            for unit, (request, advice), outcome, texts in zip(advised, briefs, outcomes, others, strict=True)
         }
 
+    def _brief(self, sentence: Sentence, advice: Advice, picture: CheckedPicture | None) -> tuple[Request, Advice]:
+        near = self.memories.near(sentence.text)
+        advice = with_near_matches(advice, sentence, near, self.advising.advisor)
+        return Request(sentence, tuple(advice.hints), picture, self.informal, examples=tuple(near[:EXAMPLES])), advice
 
-def _restore(layout: Layout, sentences: Sequence[_Result]) -> Translation:
+
+def _restore(layout: Layout, recalled: Recalled, sentences: Sequence[_Result]) -> Translation:
     """The nth alternative of a text has the nth of each sentence that has so many."""
     ranks = range(max((len(each.texts) for each in sentences), default=1))
     versions = ([each.texts[rank if rank < len(each.texts) else 0] for each in sentences] for rank in ranks)
-    best, *others = dict.fromkeys(map(layout.assemble, versions))
+    best, *others = dict.fromkeys(recalled.put_back(layout.assemble(version)) for version in versions)
     own = [each for number, each in enumerate(sentences) if not layout.is_auxiliary(number)]
     doubts = [doubt for each in own for doubt in each.doubts]
     doubts += [Doubt("text", reason, SLIGHT) for reason in layout.cautions]

@@ -1,26 +1,29 @@
 """The Python interface: it checks settings and input, and hands them to the pipeline."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
-
-from PIL import Image
 
 from sightword.data.pictures import Picture
 from sightword.engines.native import FeaturesOf, NativeEngine
 from sightword.errors import UserError
+from sightword.languages.codes import parse_language
 from sightword.model.loading import model_for
 from sightword.model.saving import Model
 from sightword.pipeline.advising import Advising
+from sightword.pipeline.glossaries import Glossaries, GlossarySetting
+from sightword.pipeline.items import Pictures, check_items
+from sightword.pipeline.memory import Memory, MemorySetting, memory_of, read_model_pairs
+from sightword.pipeline.recalling import Memories
 from sightword.pipeline.retrying import native_means
 from sightword.pipeline.scoring import score_texts
 from sightword.pipeline.steps import Pipeline
-from sightword.results import ItemError, Score, Translation
+from sightword.pipeline.tmx import is_usual_variety
+from sightword.results import Score, Translation
 from sightword.runtime.devices import choose_device
 from sightword.runtime.progress import log
 from sightword.terms.advice import Advisor
 from sightword.terms.gender import GenderSetting
-from sightword.terms.glossary import Glossary, read_glossary
 from sightword.terms.lexicon import find_lexicon
 from sightword.text.limits import check_text
 from sightword.vision.recent import CheckedPicture, check_picture
@@ -40,7 +43,8 @@ class Translator:
         *,
         beam: int = 4,
         precision: str = "auto",
-        glossary: str | Path | Mapping[str, str] | None = None,
+        glossary: GlossarySetting = None,
+        memory: MemorySetting = None,
         formality: Formality = "formal",
         gender: GenderSetting = "picture",
         route: str = "auto",
@@ -55,10 +59,11 @@ class Translator:
         for name, value, allowed in (("formality", formality, Formality), ("gender", gender, GenderSetting)):
             if value not in get_args(allowed):
                 raise UserError(f"There is no {name} {value!r}. Choose one of: {', '.join(get_args(allowed))}.")
-        self.source, self.target, self.device = source, target, str(choose_device(device))
-        lexicon = find_lexicon(source, target)
-        terms = read_glossary(Path(glossary)) if isinstance(glossary, str | Path) else glossary
-        own_terms = Glossary(terms or {}, source, target, lexicon)
+        locales = parse_language(source), parse_language(target)
+        self.source, self.target, self.device = *map(str, locales), str(choose_device(device))
+        source, target = (locale.language for locale in locales)
+        lexicon, self._glossaries = find_lexicon(source, target), Glossaries(glossary, source, target)
+        own = memory_of(memory, self.source, self.target)
         self.model = model_for(model, source, target, self.device, precision)
         self.text_model = model_for(text_model, source, target, self.device, precision) if text_model else self.model
         self._engine = NativeEngine(self.model, beam, self.device, features_of)
@@ -76,33 +81,43 @@ class Translator:
             semd_threshold=semd_threshold,
         )
         self._warning = advising.why_pictures_are_unused
+        memories = Memories(own, Memory(read_model_pairs(self.model.name).items()), is_usual_variety(locales[1]))
         means = native_means(self._engine), native_means(self._text_engine)
-        self._pipeline = Pipeline(source, target, advising, *means, own_terms, formality == "informal")
+        self._pipeline = Pipeline(*locales, memories, advising, *means, formality == "informal")
 
     def translate(
-        self, text: str, image: Picture | None = None, *, html: bool = False, alternatives: int = 0
+        self,
+        text: str,
+        image: Picture | None = None,
+        *,
+        html: bool = False,
+        alternatives: int = 0,
+        glossary: GlossarySetting = None,
     ) -> Translation:
-        return self._pipeline.translate([text], [self.check(text, image)], html, alternatives)[0]
+        return self._pipeline.translate(
+            [text], [self.check(text, image)], self._glossaries.under(glossary), html, alternatives
+        )[0]
 
     def translate_batch(
         self,
         texts: Sequence[str],
-        images: Sequence[Picture | None] | None = None,
+        images: Pictures = None,
         *,
         html: bool = False,
         alternatives: int = 0,
+        glossary: GlossarySetting = None,
     ) -> list[Translation]:
         """One result for each text, in order. Every item is checked before any is translated."""
-        return self._pipeline.translate(texts, self._check_all(texts, images), html, alternatives)
+        return self._pipeline.translate(
+            texts, check_items(self.check, texts, images), self._glossaries.under(glossary), html, alternatives
+        )
 
-    def score(
-        self, texts: Sequence[str], translations: Sequence[str], images: Sequence[Picture | None] | None = None
-    ) -> list[Score]:
+    def score(self, texts: Sequence[str], translations: Sequence[str], images: Pictures = None) -> list[Score]:
         """How likely each given translation is, by the path that `translate` would take for its text."""
         if len(translations) != len(texts):
             raise UserError(f"There are {len(texts):,} texts and {len(translations):,} translations.")
-        pictures = self._check_all(texts, images)
-        self._check_all(translations, None)
+        pictures = check_items(self.check, texts, images)
+        check_items(self.check, translations)
         return score_texts(texts, translations, pictures, self._pipeline.advising, self._engine, self._text_engine)
 
     def check(self, text: str, image: Picture | None = None) -> CheckedPicture | None:
@@ -125,16 +140,3 @@ class Translator:
         if self._pipeline.advising.route != "never":
             self._pipeline.advising.prepare()
             self._engine.prepare()
-
-    def _check_all(self, texts: Sequence[str], images: Sequence[Picture | None] | None) -> list[CheckedPicture | None]:
-        if isinstance(texts, str) or isinstance(images, str | bytes | Path | Image.Image):
-            raise UserError("A batch is a list of texts and a list of pictures. For one text, call translate.")
-        if images is not None and len(images) != len(texts):
-            raise UserError(f"There are {len(texts):,} texts and {len(images):,} pictures. Use None for no picture.")
-        pictures, images = [], [None] * len(texts) if images is None else images
-        for index, (text, image) in enumerate(zip(texts, images, strict=True)):
-            try:
-                pictures.append(self.check(text, image))
-            except UserError as error:
-                raise ItemError(index, str(error)) from error
-        return pictures
