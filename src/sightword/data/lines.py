@@ -2,17 +2,20 @@
 
 import codecs
 import gzip
+import io
 import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 from sightword.errors import UserError
 
 STANDARD_STREAM = Path("-")
 BYTE_ORDER_MARK = "\ufeff"
 MAX_LINE_CHARACTERS = 10_000_000
+MAX_WHOLE_FILE_BYTES = 50_000_000
 
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
@@ -26,10 +29,16 @@ def bare_line(raw_line: str) -> str:
 
 def read_raw_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Lines with their own ends, and the first with its byte-order mark."""
-    name = name_of(path)
+    with _opened(Path(path)) as stream:
+        yield from decode_lines(stream, name_of(path), encoding)
+
+
+def decode_lines(content: IO[bytes] | bytes, name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """As `read_raw_lines`, for a file that is open or in memory."""
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
     try:
-        with _open(Path(path), codecs.lookup(encoding).name.removesuffix("-sig")) as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
+        with io.TextIOWrapper(stream, codecs.lookup(encoding).name.removesuffix("-sig"), newline="") as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS + 1), ""), 1):
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise UserError(f"{name}, line {number} has over {MAX_LINE_CHARACTERS:,} characters.")
                 if "\0" in line:
@@ -42,8 +51,18 @@ def read_raw_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
         ) from error
     except LookupError as error:
         raise UserError(f"--encoding {encoding} is not a known text encoding.") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise UserError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def read_whole(path: Path) -> bytes:
+    with _opened(path) as stream:
+        content = stream.read(MAX_WHOLE_FILE_BYTES + 1)
+    check_whole_size(len(content), name_of(path))
+    return content
+
+
+def check_whole_size(size: int, name: str) -> None:
+    if size > MAX_WHOLE_FILE_BYTES:
+        raise UserError(f"{name} has over {MAX_WHOLE_FILE_BYTES:,} bytes, the limit for its kind of file. Split it.")
 
 
 def name_of(path: Path) -> str:
@@ -55,9 +74,11 @@ def suffix_of(path: Path) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
-def _open(path: Path, encoding: str) -> IO[str]:
-    if path == STANDARD_STREAM:
-        return open(sys.stdin.fileno(), encoding=encoding, newline="", closefd=False)
-    if path.suffix.lower() == ".gz":
-        return gzip.open(path, "rt", encoding=encoding, newline="")
-    return path.open(encoding=encoding, newline="")
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    try:
+        with open(sys.stdin.fileno(), "rb", closefd=False) if path == STANDARD_STREAM else opener(path, "rb") as stream:
+            yield cast(IO[bytes], stream)
+    except (OSError, EOFError, zlib.error) as error:
+        raise UserError(f"Cannot read {name_of(path)}: {getattr(error, 'strerror', None) or error}.") from error

@@ -5,7 +5,6 @@ import hashlib
 import io
 import os
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unicodedata import normalize
@@ -26,9 +25,6 @@ WEB_ADDRESS = re.compile(r"(?:[a-z][a-z0-9+.-]+:)?//|www\.[^/]+/|data:", re.IGNO
 # Multi30k's MSCOCO list follows each file name with the number of its caption.
 CAPTION_NUMBER = re.compile(r"(?<=\.jpg)#\d+$")
 
-# The limit above is stricter, and its message says more.
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
-
 
 class PictureError(UserError):
     """A picture that cannot be used. The message names it if it has a path."""
@@ -36,6 +32,10 @@ class PictureError(UserError):
     def __init__(self, picture: Picture, problem: str) -> None:
         name = f" {os.fspath(picture)[:300]}" if isinstance(picture, str | os.PathLike) else ""
         super().__init__(f"The picture{name} {problem}.")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The message is all there is to keep, and the picture may be large.
+        return type(self).__new__, (type(self), *self.args)
 
 
 def open_picture(picture: Picture, size: int | None = None) -> Image.Image:
@@ -57,7 +57,7 @@ def open_picture(picture: Picture, size: int | None = None) -> Image.Image:
         raise
     except UnidentifiedImageError as error:
         raise PictureError(picture, "is not a JPEG, PNG, WebP, GIF, TIFF, BMP or AVIF file") from error
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise PictureError(picture, f"has more than {MAX_PICTURE_PIXELS:,} pixels") from error
     except Exception as error:  # Pillow's decoders raise errors of many types on damaged files.
         raise PictureError(picture, f"is damaged ({error})") from error

@@ -52,6 +52,11 @@ class Layout:
         return f"'{cell}" if FORMULA_START.match(cell) else cell
 
 
+def without_guard(cell: str) -> str:
+    """Undoes `Layout.as_text`."""
+    return cell[1:] if cell.startswith("'") and FORMULA_START.match(cell, 1) else cell
+
+
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Write the kind of table that the extension names, else TSV. The file appears only when complete."""
     layout = Layout().suited_to(path)

@@ -1,6 +1,6 @@
 """Reading CSV, TSV and JSON Lines tables as people and spreadsheets save them."""
 
-import csv
+import importlib.util
 import json
 import unicodedata
 from collections import deque
@@ -22,7 +22,22 @@ MAX_LINES_ABOVE_HEADER = 20
 MAX_CELL_CHARACTERS = 1_000_000
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 
-csv.field_size_limit(MAX_CELL_CHARACTERS)
+
+def _own_csv_module() -> Any:
+    """The limit on a cell belongs to the module, so a second instance leaves the host program's as it is."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(MAX_CELL_CHARACTERS)
+    return module
+
+
+csv = _own_csv_module()
+
+
+class MissingHeaderError(UserError):
+    """No line of a file names the required columns."""
 
 
 def column_key(name: str) -> str:
@@ -64,7 +79,7 @@ class Table:
         return self.rows
 
     def __contains__(self, column: str) -> bool:
-        return column_key(column) in _positions(self.columns)
+        return column_key(column) in positions_of(self.columns)
 
 
 def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> Table:
@@ -92,17 +107,17 @@ def parse_table(raw_lines: Iterator[str], path: Path, required: Sequence[str]) -
                 newline="\r\n" if raw_line.endswith("\r\n") else "\n",
                 marked=[*above, raw_line][0].startswith(BYTE_ORDER_MARK),
             )
-            _check_columns(columns, required, name)
-            records = _records(raw_lines, separator, spaced=f"{separator} " in line)
+            check_columns(columns, required, name)
+            records = split_records(raw_lines, separator, spaced=f"{separator} " in line)
             if any(bare_line(title).startswith(MARKDOWN_FENCE) for title in above):
                 records = ([] if cells == [MARKDOWN_FENCE] else cells for cells in records)
             return Table(columns, layout, _separated_rows(records, columns, name, len(above) + 2))
         above.append(raw_line)
     lines = [bare_line(line) for line in above if line.strip()]
     if not lines:
-        raise UserError(f"{name} is empty. It needs a header with {_listed(required)}.")
+        raise UserError(f"{name} is empty. It needs a header with {listed(required)}.")
     likeliest = max(lines[:5], key=lambda line: sum(column.casefold() in line.casefold() for column in required))
-    raise UserError(f"{name} has no header with {_listed(required)}. It has the line {likeliest[:300]!r}.")
+    raise MissingHeaderError(f"{name} has no header with {listed(required)}. It has the line {likeliest[:300]!r}.")
 
 
 def find_header(line: str, required: Sequence[str]) -> tuple[list[str], str] | None:
@@ -115,19 +130,19 @@ def find_header(line: str, required: Sequence[str]) -> tuple[list[str], str] | N
         )
         for separator in NO_SEPARATOR + SEPARATORS
     ]
-    fitting = [split for split in splits if split[0] and wanted <= _positions(split[0]).keys()]
+    fitting = [split for split in splits if split[0] and wanted <= positions_of(split[0]).keys()]
     return max(fitting, key=lambda split: len(split[0]), default=None)
 
 
-def _positions(columns: Sequence[str]) -> dict[str, int]:
+def positions_of(columns: Sequence[str]) -> dict[str, int]:
     return {column_key(column): position for position, column in enumerate(columns)}
 
 
-def _listed(columns: Sequence[str]) -> str:
+def listed(columns: Sequence[str]) -> str:
     return ("the columns " if len(columns) > 1 else "the column ") + ", ".join(map(repr, columns))
 
 
-def _check_columns(columns: Sequence[str], required: Sequence[str], place: str) -> None:
+def check_columns(columns: Sequence[str], required: Sequence[str], place: str) -> None:
     keys = [column_key(column) for column in columns]
     for column in required:
         if column_key(column) not in keys:
@@ -136,7 +151,7 @@ def _check_columns(columns: Sequence[str], required: Sequence[str], place: str) 
             raise UserError(f"{place} has more than one column named {column!r}. Rename the others.")
 
 
-def _records(raw_lines: Iterator[str], separator: str, spaced: bool) -> Iterator[list[str]]:
+def split_records(raw_lines: Iterator[str], separator: str, spaced: bool = False) -> Iterator[list[str]]:
     """Spreadsheets quote tab-separated cells and other programs do not: quotes that do not parse are text."""
     ahead: deque[str] = deque()
     taken: list[str] = []
@@ -168,7 +183,7 @@ def _are_whole_rows(raw_lines: list[str], width: int) -> bool:
 
 
 def _separated_rows(records: Iterator[list[str]], columns: list[str], name: str, number: int) -> Iterator[Row]:
-    positions, width = _positions(columns), len(columns)
+    positions, width = positions_of(columns), len(columns)
     try:
         for cells in records:
             place = f"{name}, row {number}"
@@ -181,6 +196,10 @@ def _separated_rows(records: Iterator[list[str]], columns: list[str], name: str,
                 yield Row(number, place, columns, (cells + [""] * width)[:width], positions)
             number += 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise UserError(
+                f"{name}, row {number} has a cell of over {MAX_CELL_CHARACTERS:,} characters, or an unclosed quote."
+            ) from error
         raise UserError(
             f"{name}, row {number} has a quote that is not closed at the end of its cell ({error}). "
             'Inside a quoted cell, write a quote as "".'
@@ -199,11 +218,11 @@ def _json_table(raw_lines: Iterator[str], name: str, required: Sequence[str]) ->
 
 def _json_row(line: str, number: int, place: str, required: Sequence[str]) -> Row:
     try:
-        record = json.loads(line)
+        record = json.loads(line, parse_int=str, parse_float=str)  # A number stays as it is spelled.
     except (ValueError, RecursionError) as error:
         raise UserError(f"{place} is not JSON ({error}). JSON Lines has one object on each line.") from error
     if not isinstance(record, dict):
         raise UserError(f"{place} is not a JSON object. JSON Lines has one object on each line.")
     columns = list(record)
-    _check_columns(columns, required, place)
-    return Row(number, place, columns, list(record.values()), _positions(columns))
+    check_columns(columns, required, place)
+    return Row(number, place, columns, list(record.values()), positions_of(columns))

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 @dataclass(frozen=True)
 class Options:
-    """`name` is the file's, for messages."""
+    """`name` is the file's, for messages. The fields from `more_targets` on matter to tables and lines alone."""
 
     name: str
     source: str
@@ -16,13 +16,22 @@ class Options:
     text_columns: Sequence[str] = ()
     image_column: str | None = None
     alt_only: bool = False
+    more_targets: Sequence[str] = ()
+    output_name: str = ""
+    marks_picture_errors: bool = False
+    writes_file: bool = True  # Otherwise only its segments are wanted.
+
+    @property
+    def targets(self) -> list[str]:
+        return [self.target, *self.more_targets]
 
 
 class Segment(NamedTuple):
     """A text to translate. `picture` is a name or an address, as the file has it.
 
     `key` is unique in its file, and where the format allows it stays the same when other segments are added or moved.
-    `place` tells a person where the text is.
+    `place` tells a person where the text is, with `column` in a table. `target` is set in a file that takes several
+    languages.
     """
 
     key: str
@@ -30,11 +39,17 @@ class Segment(NamedTuple):
     place: str
     picture: str | None = None
     html: bool = False
+    column: str | None = None
+    target: str | None = None
 
 
 class Translated(NamedTuple):
+    """`picture_error` says why the picture was done without. `by_person` marks a correction, which needs no review."""
+
     text: str
     review: Sequence[str] = ()
+    picture_error: str | None = None
+    by_person: bool = False
 
 
 class Store(Protocol):
