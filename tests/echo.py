@@ -8,11 +8,17 @@ COLOURS = ("red", "green", "blue")
 
 
 class Echo:
-    """`A bat` beside a red picture becomes `A bat [de red]`. `batches` has the texts of each call."""
+    """`A bat` beside a red picture becomes `A bat [de red]`. `batches` has the texts of each call.
+
+    A text that ends in `??` is in doubt, the more so the more question marks it has.
+    """
 
     def __init__(self, target="de", source="en"):
         self.source, self.target = source, target
         self.batches = []
+
+    def prepare(self):
+        pass
 
     def check(self, text, image=None):
         check_text(text)
@@ -24,12 +30,15 @@ class Echo:
             return Translation(text)
         others = [f"{text} {number}" for number in range(alternatives)]
         label = self.target + " html" * html
+        doubt = text.count("?") * text.endswith("??")
+        review = [f"It has {doubt} question marks."] if doubt else []
         if image is None:
-            return Translation(f"{text} [{label}]", alternatives=others)
+            return Translation(f"{text} [{label}]", alternatives=others, review=review, doubt=doubt)
         pixel = open_picture(image).getpixel((0, 0))
         colour = COLOURS[pixel.index(max(pixel))]
         candidates = (Candidate("<i>seen</i>", colour, 0.9), Candidate("unseen", "grey", 0.1))
-        return Translation(f"{text} [{label} {colour}]", True, [Choice("bat", colour, candidates, True)], others)
+        choices = [Choice("bat", colour, candidates, True)]
+        return Translation(f"{text} [{label} {colour}]", True, choices, others, review, doubt)
 
     def translate_batch(self, texts, images, **options):
         self.batches += [list(texts)] if texts else []

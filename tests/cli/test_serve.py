@@ -1,8 +1,13 @@
+import os
+import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
 import huggingface_hub
+import pytest
 import uvicorn
 from libretranslatepy import LibreTranslateAPI
 
@@ -30,7 +35,7 @@ def test_a_port_that_is_taken_is_reported_before_any_model_loads(sightword):
     assert run.code == 2 and "Try another --port" in run.err
 
 
-def test_everything_is_loaded_at_the_start_and_nothing_can_be_downloaded_after(sightword, monkeypatch):
+def test_everything_is_loaded_at_the_start_and_nothing_can_be_downloaded_while_it_serves(sightword, monkeypatch):
     events = []
 
     def note(event):
@@ -39,7 +44,59 @@ def test_everything_is_loaded_at_the_start_and_nothing_can_be_downloaded_after(s
     monkeypatch.setenv("HF_HUB_OFFLINE", "0")
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
     monkeypatch.setattr(Settings, "load", lambda settings, target: Echo(target, settings.source))
-    monkeypatch.setattr(Echo, "prepare", lambda echo: note(f"{echo.source}-{echo.target}"), raising=False)
+    monkeypatch.setattr(Echo, "prepare", lambda echo: note(f"{echo.source}-{echo.target}"))
     monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: note("serving"))
     assert sightword("serve", "--port", "0", "--to", "de", "--to", "fr:en").code == 0
     assert events == [("en-de", False), ("fr-en", False), ("serving", True)]
+    assert (huggingface_hub.is_offline_mode(), os.environ["HF_HUB_OFFLINE"]) == (False, "0")
+
+
+def test_options_reach_every_translator(sightword, monkeypatch, tmp_path):
+    loaded = []
+
+    def load(settings, target):
+        loaded.append((settings.source, target, settings.memory, settings.endpoint, settings.llm, settings.llm_for))
+        return Echo(target, settings.source)
+
+    monkeypatch.setattr(Settings, "load", load)
+    monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: None)
+    shared = (tmp_path / "memory.tmx", "http://llm.invalid/v1", "name", "doubtful")
+    options = [
+        each for pair in zip(("--memory", "--endpoint", "--llm", "--llm-for"), shared, strict=True) for each in pair
+    ]
+    assert sightword("serve", "--port", "0", "--to", "DE_ch,fr_CA:en", "--to", "de-CH", *options).code == 0
+    assert loaded == [("en", "de-CH", *shared), ("fr-CA", "en", *shared)]
+    assert "not an origin" in sightword("serve", "--allow-origin", "shop.example").err
+
+
+NEVER_DONE = """
+import sys, threading
+from concurrent.futures import ThreadPoolExecutor
+from sightword.cli.main import main
+from sightword.jobs.settings import Settings
+from sightword.server import startup
+from tests.echo import Echo
+
+def search(*arguments, **options):
+    print("Searching", file=sys.stderr, flush=True)
+    ThreadPoolExecutor().submit(threading.Event().wait).result()
+
+Echo.translate_batch, Settings.load, startup.SECONDS_TO_FINISH = search, lambda settings, target: Echo(target), 0
+main(["serve", "--port", "0", "--to", "de"])
+"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_ends_the_server_in_the_middle_of_a_search_and_its_client_is_told(stop):
+    server = subprocess.Popen([sys.executable, "-c", NEVER_DONE], stderr=subprocess.PIPE, text=True)
+    with server, ThreadPoolExecutor() as pool:
+        try:
+            address = next(line for line in server.stderr if line.startswith("Serving")).split()[-1]
+            request = {"q": "a", "source": "en", "target": "de"}
+            response = pool.submit(httpx2.post, f"{address}/translate", json=request, trust_env=False, timeout=60)
+            assert server.stderr.readline() == "Searching\n"
+            server.send_signal(stop)
+            assert (server.wait(60), server.stderr.read()) == (0, "")
+        finally:
+            server.kill()
+    assert (response.result().status_code, response.result().json()) == (503, {"error": "The server is stopping."})

@@ -9,12 +9,12 @@ from sightword.server.app import create_app
 
 @pytest.fixture(scope="module")
 def start_server():
-    """`start_server(translators)` serves them on a free loopback port and returns its address."""
+    """`start_server(translators, api_key, origins)` serves them on a free loopback port and returns its address."""
     running = []
 
-    def start(translators, api_key=None):
+    def start(translators, *options):
         listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(translators, api_key), log_config=None))
+        server = uvicorn.Server(uvicorn.Config(create_app(translators, *options), log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         running.append((server, thread))

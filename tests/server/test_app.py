@@ -1,5 +1,4 @@
 import base64
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.error import HTTPError
 
@@ -7,9 +6,7 @@ import httpx2
 import pytest
 from libretranslatepy import LibreTranslateAPI
 
-from sightword.errors import UserError
-from sightword.server import batching, intake
-from sightword.server.batching import Batcher, Order
+from sightword.server import intake
 from tests.echo import Echo
 from tests.tiny import picture
 
@@ -45,7 +42,7 @@ def test_libretranslates_own_client_works(address):
 
 
 def test_an_api_key_guards_translation_but_not_health(start_server):
-    address = start_server([Echo()], api_key="sésame")
+    address = start_server([Echo()], "sésame")
     assert LibreTranslateAPI(address, "sésame").translate("a", "en", "de") == "a [de]"
     for key in (None, "wrong"):
         for call in (LibreTranslateAPI(address, key).translate, LibreTranslateAPI(address, key).detect):
@@ -54,17 +51,41 @@ def test_an_api_key_guards_translation_but_not_health(start_server):
     assert httpx2.get(f"{address}/health", trust_env=False).json() == {"status": "ok"}
 
 
-def test_a_list_gets_lists_and_each_text_its_own_language(client):
-    texts = ["The dog runs over the grass.", "Der Hund läuft über die Wiese."]
+def test_a_list_gets_lists_and_is_judged_as_one_language(client):
+    texts = ["The dog runs over the grass, and the children are following it.", "Kindergarten Rucksack"]
     answer = client.post("/translate", json={"q": texts, "source": "auto", "target": "de", "alternatives": 1}).json()
-    assert answer["translatedText"] == [f"{texts[0]} [de]", texts[1]]
-    assert [guess["language"] for guess in answer["detectedLanguage"]] == ["en", "de"]
-    assert answer["alternatives"] == [[f"{texts[0]} 0"], []]
+    assert answer["translatedText"] == [f"{text} [de]" for text in texts]
+    assert [guess["language"] for guess in answer["detectedLanguage"]] == ["en", "en"]
+    assert answer["alternatives"] == [[f"{text} 0"] for text in texts]
+    assert answer["review"] == [[], []]
 
 
-def test_a_plain_request_gets_only_its_translation(client):
+@pytest.mark.parametrize(
+    ("text", "language", "label", "reason"),
+    [
+        ("Bermuda Cargo Pantalon", "en", " [de]", None),
+        ("12345", "en", " [de]", None),
+        ("¿Dónde está la estación de tren?", "en", " [de]", "looks like Spanish"),
+        ("Le chien court dans la prairie avec les enfants.", "en", " [de]", "looks like French"),
+        ('<p class="the-text-of-this">Der Hund läuft über die Wiese.</p>', "de", "", "German already"),
+    ],
+)
+def test_auto_chooses_among_the_languages_on_offer_and_flags_any_other(client, text, language, label, reason):
+    answer = client.post("/translate", json={"q": text, "source": "auto", "target": "de"}).json()
+    assert (answer["detectedLanguage"]["language"], answer["translatedText"]) == (language, text + label)
+    assert [reason in each for each in answer["review"]] == [True] * bool(reason)
+
+
+def test_a_regional_target_gets_its_own_translator_or_else_its_languages(start_server):
+    library = LibreTranslateAPI(start_server([Echo("de"), Echo("de-CH")]))
+    assert [library.translate("a", "en_US", code) for code in ("DE_ch", "de-AT")] == ["a [de-CH]", "a [de]"]
+    assert library.languages()[2] == {"code": "de-CH", "name": "German (Switzerland)", "targets": []}
+
+
+def test_a_plain_request_gets_its_translation_and_review(client):
     request = GOOD | {"format": "html", "source": "en-GB", "api_key": "", "alternatives": None}
-    assert client.post("/translate", json=request).json() == {"translatedText": "A bat. [de html]"}
+    assert client.post("/translate", json=request).json() == {"translatedText": "A bat. [de html]", "review": []}
+    assert client.post("/translate", json=GOOD | {"q": "A bat??"}).json()["review"] == ["It has 2 question marks."]
     assert client.post("/translate", data=GOOD | {"q": ["a", "b"]}).json()["translatedText"] == ["a [de]", "b [de]"]
 
 
@@ -98,7 +119,8 @@ def test_a_path_or_address_is_never_opened(client, address, tmp_path):
         ({"q": "a" * 10_001}, "limit is 10,000"),
         ({"q": ["a" * 9_000] * 6}, "50,000"),
         ({"target": "ja"}, "en to ja is not supported"),
-        ({"source": "auto", "q": "¿Dónde está la estación de tren?"}, "es to de is not supported"),
+        ({"source": "auto", "target": "ja"}, "en to ja is not supported"),
+        ({"target": "German"}, "not a language code"),
         ({"format": "pdf"}, "bad format"),
         ({"alternatives": -1}, "bad alternatives"),
         ({"image": "AAAA"}, "is not a JPEG"),
@@ -138,43 +160,3 @@ def test_concurrent_requests_get_their_own_answers(client):
 
     with ThreadPoolExecutor(16) as pool:
         assert all(pool.map(ask, range(64)))
-
-
-def hold(echo, monkeypatch):
-    """Keeps the translator in its next batch until released. It refuses any batch with the text `bad`."""
-    entered, release, original = threading.Event(), threading.Event(), echo.translate_batch
-
-    def slow(texts, images, **options):
-        entered.set()
-        release.wait(30)
-        if "bad" in texts:
-            raise UserError("bad text")
-        return original(texts, images, **options)
-
-    monkeypatch.setattr(echo, "translate_batch", slow)
-    return entered, release
-
-
-def test_a_full_queue_answers_429_and_recovers(client, echo, monkeypatch):
-    monkeypatch.setattr(batching, "MAX_WAITING_TEXTS", 2)
-    entered, release = hold(echo, monkeypatch)
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(client.post, "/translate", json=GOOD | {"q": ["a", "b"]})
-        entered.wait(30)
-        refused = client.post("/translate", json=GOOD)
-        release.set()
-    assert (refused.status_code, refused.headers["retry-after"]) == (429, "1") and refused.json()["error"]
-    assert first.result().status_code == client.post("/translate", json=GOOD).status_code == 200
-
-
-def test_waiting_texts_are_batched_a_bad_one_fails_alone_and_an_abandoned_one_is_dropped(monkeypatch):
-    echo, batcher = Echo(), Batcher()
-    entered, release = hold(echo, monkeypatch)
-    batcher.submit(Order(echo, "first"))
-    entered.wait(30)
-    answers = {text: batcher.submit(Order(echo, text)) for text in ("a", "b", "gone", "bad", "c")}
-    answers["gone"].cancel()
-    release.set()
-    assert [answers[text].result(30).text for text in "abc"] == ["a [de]", "b [de]", "c [de]"]
-    assert isinstance(answers["bad"].exception(), UserError)
-    assert echo.batches == [["first"], ["a", "b"], ["c"]]

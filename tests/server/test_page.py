@@ -21,7 +21,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="module")
 def address(start_server):
-    return start_server([Echo("de"), Echo("fr")], api_key="key")
+    return start_server([Echo("de"), Echo("fr")], "key")
 
 
 @pytest.fixture(scope="module")

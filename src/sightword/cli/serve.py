@@ -17,20 +17,29 @@ ApiKey = Annotated[
     str | None,
     Option("--api-key", envvar="SIGHTWORD_API_KEY", metavar="KEY", help="Require this key. Also SIGHTWORD_API_KEY."),
 ]
+Origins = Annotated[
+    list[str] | None,
+    Option("--allow-origin", metavar="URL", help="A site whose pages may call the server, or a proxy's. Repeatable."),
+]
 
 
 def serve(
     host: Host = "127.0.0.1",
     port: Port = 5000,
     api_key: ApiKey = None,
+    origins: Origins = None,
     target: Targets = None,
     source: options.Source = "en",
     glossary: options.Glossaries = None,
+    memory: options.Memory = None,
     encoding: options.Encoding = "utf-8",
     formality: options.Formality = "formal",
     gender: options.Gender = "picture",
     model: options.Model = None,
     text_model: options.TextModel = None,
+    endpoint: options.Endpoint = None,
+    llm: options.Llm = None,
+    llm_for: options.LlmFor = "all",
     route: options.Route = "auto",
     semd_table: options.SemdTable = None,
     semd_threshold: options.SemdThreshold = None,
@@ -38,8 +47,9 @@ def serve(
     beam: options.Beam = 4,
     device: options.Device = "auto",
 ) -> None:
-    """Serve LibreTranslate's HTTP interface, with pictures, and a page to try it."""
+    """Serve LibreTranslate's HTTP interface, with pictures, and a page to review files on."""
     from sightword.jobs.settings import Settings, read_glossaries
+    from sightword.languages.codes import parse_language
 
     try:
         from sightword.server.startup import run_server
@@ -52,8 +62,10 @@ def serve(
         raise UserError("--api-key is empty. Give a key, or leave the option out to run without one.")
     if glossary and not target:
         raise UserError("--glossary needs --to, which says what language its terms are in.")
-    named = (language.rpartition(":") for language in options.languages_of(target or []))
-    pairs = [(own_source or source, language) for own_source, _, language in named]
+    source = str(parse_language(source))
+    named = (pair.rpartition(":") for option in target or [] for pair in option.split(","))
+    pairs = [(str(parse_language(own or source)), str(parse_language(language))) for own, _, language in named]
+    pairs = list(dict.fromkeys(pairs))
     glossaries = read_glossaries(glossary or [], pairs, encoding)
     settings = Settings(
         source,
@@ -68,5 +80,9 @@ def serve(
         formality,
         gender,
         device,
+        memory=memory,
+        endpoint=endpoint,
+        llm=llm,
+        llm_for=llm_for,
     )
-    run_server(settings, pairs, host, port, api_key)
+    run_server(settings, pairs, host, port, api_key, origins or [])

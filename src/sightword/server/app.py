@@ -2,20 +2,21 @@
 
 import asyncio
 import json
-import secrets
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Collection, Coroutine, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fastapi import FastAPI, Request
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from sightword.errors import UserError
+from sightword.server.access import OriginGuard, check_key
 from sightword.server.batching import BusyError
-from sightword.server.fields import TextFields, TranslateFields, validate
+from sightword.server.fields import Fields, TextFields, TranslateFields, validate
 from sightword.server.intake import Intake
 from sightword.server.service import Service
 from sightword.text.limits import MAX_CHARACTERS
@@ -26,25 +27,34 @@ if TYPE_CHECKING:
 PAGE = Path(__file__).with_name("page")
 PAGE_POLICY = {"Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'"}
 
+T = TypeVar("T")
 
-def create_app(translators: Sequence["Translator"], api_key: str | None = None) -> FastAPI:
-    """A request chooses among `translators` and can load no other."""
+
+def create_app(
+    translators: Sequence["Translator"], api_key: str | None = None, origins: Collection[str] = ()
+) -> FastAPI:
+    """A request chooses among `translators` and can load no other. Setting `state.stopping` ends those under way."""
     app = FastAPI(openapi_url=None)  # Its documentation pages would load scripts from other hosts.
     service, intake = Service(translators), Intake()
+    app.state.stopping = asyncio.Event()
     for kind in (UserError, BusyError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _error_response)
+    if origins:
+        app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"], allow_headers=["*"])
+    app.add_middleware(OriginGuard, origins=origins)
+
+    async def answer(request: Request, kind: type[Fields], work: Callable[[Fields], Coroutine[Any, Any, T]]) -> T:
+        async with intake.fields_of(request) as fields:
+            check_key(fields.get("api_key"), api_key)
+            return await _unless_abandoned(request, work(validate(kind, fields)))
 
     @app.post("/translate")
     async def translate(request: Request) -> dict[str, Any]:
-        async with intake.fields_of(request) as fields:
-            _check_key(fields, api_key)
-            return await _unless_client_leaves(request, service.translate(validate(TranslateFields, fields)))
+        return await answer(request, TranslateFields, service.translate)
 
     @app.post("/detect")
     async def detect(request: Request) -> list[dict[str, Any]]:
-        async with intake.fields_of(request) as fields:
-            _check_key(fields, api_key)
-            return [service.languages.detect(" ".join(validate(TextFields, fields).texts()))]
+        return await answer(request, TextFields, service.detect)
 
     @app.get("/languages")
     async def languages() -> list[dict[str, Any]]:
@@ -66,19 +76,19 @@ def create_app(translators: Sequence["Translator"], api_key: str | None = None) 
     return app
 
 
-def _check_key(fields: dict[str, Any], api_key: str | None) -> None:
-    if api_key and not secrets.compare_digest(ascii(fields.get("api_key")), ascii(api_key)):
-        raise HTTPException(403, "Invalid API key" if fields.get("api_key") else "This server needs an api_key")
-
-
-async def _unless_client_leaves(request: Request, work: Coroutine[Any, Any, dict[str, Any]]) -> dict[str, Any]:
-    """A client that gives up takes its texts off the queue."""
-    answer, leaving = asyncio.create_task(work), asyncio.ensure_future(request.receive())
-    await asyncio.wait([answer, leaving], return_when=asyncio.FIRST_COMPLETED)
-    leaving.cancel()
-    if answer.cancel():
-        raise ClientDisconnect
-    return answer.result()
+async def _unless_abandoned(request: Request, work: Coroutine[Any, Any, T]) -> T:
+    """The work is cancelled when its client leaves or the server stops."""
+    stopping: asyncio.Event = request.app.state.stopping
+    answer = asyncio.create_task(work)
+    tasks = [answer, asyncio.ensure_future(request.receive()), asyncio.create_task(stopping.wait())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    if answer in done:
+        return answer.result()
+    raise HTTPException(503, "The server is stopping.") if stopping.is_set() else ClientDisconnect
 
 
 async def _error_response(request: Request, error: Exception) -> Response:

@@ -1,19 +1,24 @@
-"""One thread owns the models, and translates the texts of concurrent requests together."""
+"""One thread owns the models. Requests take turns at it, a small slice each, and short ones share a slice."""
 
 import queue
 import threading
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sightword.jobs.chunks import take_burst
+from sightword.results import Translation
+from sightword.text.limits import MAX_CHARACTERS
 
 if TYPE_CHECKING:
-    from sightword.pipeline.translator import Translation, Translator
+    from sightword.pipeline.translator import Translator
 
-BATCH = 64
+# Costs are in characters of plain translation.
+SLICE_COST = 2000
+TEXT_COST, PICTURE_COST = 10, 200
+SECONDS_TO_GATHER = 0.01
 MAX_WAITING_TEXTS = 1024
 
 
@@ -23,17 +28,31 @@ class BusyError(Exception):
 
 @dataclass(frozen=True)
 class Order:
+    """`options` are keywords of `translate_batch`."""
+
     translator: "Translator"
     text: str
     picture: bytes | None = None
-    html: bool = False
-    alternatives: int = 0
+    options: dict[str, Any] = field(default_factory=dict)
     answer: "Future[Translation]" = field(default_factory=Future)
+
+    @property
+    def cost(self) -> int:
+        searched = (len(self.text) + TEXT_COST) * (1 + self.options.get("alternatives", 0))
+        return searched + PICTURE_COST * (self.picture is not None)
+
+    def goes_with(self, other: "Order") -> bool:
+        return self.translator is other.translator and self.options == other.options
+
+
+def affordable_alternatives(text: str, asked: int) -> int:
+    """A text cannot be divided between slices, so a long one gets fewer."""
+    return min(asked, MAX_CHARACTERS // max(len(text), 1))
 
 
 class Batcher:
     def __init__(self) -> None:
-        self.waiting: queue.Queue[Order] = queue.Queue()
+        self.arrivals: queue.SimpleQueue[deque[Order]] = queue.SimpleQueue()
         self.places_taken = 0
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -48,35 +67,64 @@ class Batcher:
         finally:
             self.places_taken -= count
 
-    def submit(self, order: Order) -> "Future[Translation]":
-        self.waiting.put(order)
-        return order.answer
+    def submit(self, orders: Sequence[Order]) -> None:
+        """The orders of one request. Cancelling an order's answer withdraws it."""
+        if orders:
+            self.arrivals.put(deque(sorted(orders, key=lambda order: tuple(map(bool, order.options.values())))))
 
     def _work(self) -> None:
+        turns: deque[deque[Order]] = deque()
         while True:
-            _translate_alike_together(take_burst(self.waiting, BATCH))
+            if not turns:
+                turns.append(self.arrivals.get())
+                self._admit(turns, SECONDS_TO_GATHER)
+            self._take_turn(turns)
+
+    def _take_turn(self, turns: deque[deque[Order]]) -> None:
+        request = turns.popleft()
+        _translate(_cut_slice(request, turns))
+        self._admit(turns, 0)  # Those that came meanwhile go before this one's next slice.
+        if request:
+            turns.append(request)
+
+    def _admit(self, turns: deque[deque[Order]], seconds: float) -> None:
+        with suppress(queue.Empty):
+            for _ in range(SLICE_COST // TEXT_COST):
+                turns.append(self.arrivals.get(timeout=seconds))
 
 
-def _translate_alike_together(orders: list[Order]) -> None:
-    groups: dict[tuple[int, bool, int], list[Order]] = {}
-    for order in orders:
-        if order.answer.set_running_or_notify_cancel():
-            groups.setdefault((id(order.translator), order.html, order.alternatives), []).append(order)
-    for group in groups.values():
-        _translate(group)
+def _cut_slice(request: deque[Order], others: deque[deque[Order]]) -> list[Order]:
+    """The next orders of `request`, and then such of the `others` as fit in whole."""
+    taken = [request.popleft()]
+    room = SLICE_COST - taken[0].cost
+    while request and request[0].goes_with(taken[0]) and request[0].cost <= room:
+        room -= request[0].cost
+        taken.append(request.popleft())
+    for _ in range(len(others)):
+        other = others.popleft()
+        cost = sum(order.cost for order in other)
+        if cost <= room and all(order.goes_with(taken[0]) for order in other):
+            room -= cost
+            taken += other
+        else:
+            others.append(other)
+    return taken
 
 
 def _translate(orders: list[Order]) -> None:
-    first = orders[0]
-    texts, pictures = [order.text for order in orders], [order.picture for order in orders]
+    orders = [order for order in orders if not order.answer.cancelled()]
+    if not orders:
+        return
+    first, texts, pictures = orders[0], [order.text for order in orders], [order.picture for order in orders]
     try:
-        results = first.translator.translate_batch(texts, pictures, html=first.html, alternatives=first.alternatives)
+        results = first.translator.translate_batch(texts, pictures, **first.options)
     except Exception as error:
-        if len(orders) == 1:
-            first.answer.set_exception(error)
-        else:  # Halving finds the text at fault, so that it fails alone.
+        if len(orders) > 1:  # Halving finds the text at fault, so that it fails alone.
             _translate(orders[: len(orders) // 2])
             _translate(orders[len(orders) // 2 :])
+        elif first.answer.set_running_or_notify_cancel():
+            first.answer.set_exception(error)
         return
     for order, result in zip(orders, results, strict=True):
-        order.answer.set_result(result)
+        if order.answer.set_running_or_notify_cancel():
+            order.answer.set_result(result)

@@ -1,60 +1,97 @@
-"""The language pairs that a server offers, and telling which language a text is in."""
+"""The language pairs that a server offers, and telling which language a request is in."""
 
+import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from babel import Locale
+import babel
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from sightword.errors import UserError
+from sightword.languages.codes import parse_language
 
 if TYPE_CHECKING:
     from sightword.pipeline.translator import Translator
 
 # A word or two says little about its language, so the server's own count as likelier than the rest.
-# Chosen on the last words of Multi30k's validation lines.
-SOURCE_PRIOR, TARGET_PRIOR = 20, 5
-CHARACTERS_TO_DETECT = 500
+# Chosen on model-written product titles, their last two words, and Multi30k's validation lines.
+SOURCE_PRIOR, TARGET_PRIOR = 100, 20
+TEXTS_TO_DETECT, CHARACTERS_OF_EACH = 100, 500
+TAG = re.compile(r"<[^<>]*>")
+
+
+class Detected(NamedTuple):
+    """`confidence` is from 0 to 100. `review` says why the language may be wrong, or the text left as it was."""
+
+    language: str
+    confidence: float
+    review: tuple[str, ...] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return {"confidence": self.confidence, "language": self.language}
 
 
 class Languages:
     def __init__(self, translators: Sequence["Translator"]) -> None:
         self.translators = {(translator.source, translator.target): translator for translator in translators}
-        self.priors = {source: SOURCE_PRIOR for source, _ in self.translators}
-        for _, target in self.translators:
-            self.priors.setdefault(target, TARGET_PRIOR)
+        sources, targets = zip(*self.translators, strict=True)
+        self.codes = list(dict.fromkeys([*sources, *targets]))
+        self.priors = {_language(code): TARGET_PRIOR for code in targets}
+        self.priors |= {_language(code): SOURCE_PRIOR for code in sources}
         self.identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
     def listing(self) -> list[dict[str, Any]]:
-        names = Locale("en").languages
         return [
-            {
-                "code": code,
-                "name": names.get(code, code),
-                "targets": [target for source, target in self.translators if source == code],
-            }
-            for code in self.priors
+            named(code) | {"targets": [target for source, target in self.translators if source == code]}
+            for code in self.codes
         ]
 
     def translator(self, source: str, target: str) -> "Translator | None":
         """None when the two are one language. `de-AT` falls back on `de`."""
-        source, target = self._known(source), self._known(target)
-        if source == target and source in self.priors:
+        if _language(source) == _language(target) and _language(source) in self.priors:
             return None
-        if (source, target) not in self.translators:
-            offered = ", ".join(f"{source} to {target}" for source, target in self.translators)
-            raise UserError(f"{source} to {target} is not supported. This server translates {offered}.")
-        return self.translators[source, target]
+        written = parse_language(target)
+        for code in (str(written), written.language):
+            for (own_source, own_target), translator in self.translators.items():
+                if _language(own_source) == _language(source) and own_target == code:
+                    return translator
+        offered = ", ".join(f"{source} to {target}" for source, target in self.translators)
+        raise UserError(f"{source} to {target} is not supported. This server translates {offered}.")
 
-    def detect(self, text: str) -> dict[str, Any]:
-        """The likeliest language, with a confidence from 0 to 100."""
-        if not any(character.isalpha() for character in text):
-            return {"confidence": 0.0, "language": next(iter(self.priors))}
-        ranked = self.identifier.rank(text.strip()[:CHARACTERS_TO_DETECT])
-        weights = {code: probability * self.priors.get(code, 1) for code, probability in ranked}
-        language = max(weights, key=weights.__getitem__)
-        return {"confidence": round(100 * weights[language] / sum(weights.values()), 1), "language": language}
+    def detect(self, texts: Sequence[str]) -> Detected:
+        """The likeliest of all languages for the texts together."""
+        shares = self._shares(texts)
+        language = max(shares, key=shares.__getitem__)
+        return Detected(language, shares[language])
 
-    def _known(self, code: str) -> str:
-        code = code.lower().replace("_", "-")
-        return code if code in self.priors else code.partition("-")[0]
+    def source_for(self, texts: Sequence[str], target: str) -> Detected:
+        """The likeliest among the languages that are translated into `target`, and `target` itself."""
+        shares, goal = self._shares(texts), _language(target)
+        offered = [_language(source) for source, own in self.translators if _language(own) == goal]
+        language = max([*offered, goal] if offered else self.priors, key=lambda code: shares.get(code, 0))
+        likeliest, review = max(shares, key=shares.__getitem__), []
+        if likeliest != language:
+            review.append(f"The text looks like {named(likeliest)['name']}, but was read as {named(language)['name']}.")
+        elif language == goal:
+            review.append(f"The text was taken to be {named(goal)['name']} already, and left as it is.")
+        return Detected(language, shares.get(language, 0.0), tuple(review))
+
+    def _shares(self, texts: Sequence[str]) -> dict[str, float]:
+        spread = texts[:: len(texts) // TEXTS_TO_DETECT + 1]
+        sample = " ".join(TAG.sub(" ", text).strip()[:CHARACTERS_OF_EACH] for text in spread)
+        if not any(character.isalpha() for character in sample):
+            return {_language(self.codes[0]): 0.0}
+        weights = {code: probability * self.priors.get(code, 1) for code, probability in self.identifier.rank(sample)}
+        total = sum(weights.values())
+        return {code: round(100 * weight / total, 1) for code, weight in weights.items()}
+
+
+def named(code: str) -> dict[str, Any]:
+    english, locale = babel.Locale("en"), parse_language(code)
+    details = ", ".join(filter(None, (english.scripts.get(locale.script), english.territories.get(locale.region))))
+    name = english.languages.get(locale.language, locale.language)
+    return {"code": code, "name": f"{name} ({details})" if details else name}
+
+
+def _language(code: str) -> str:
+    return parse_language(code).language

@@ -1,41 +1,51 @@
 """From a request's fields to its answer."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from sightword.pipeline.translator import Translation, Translator
-from sightword.server.batching import Batcher, Order
-from sightword.server.fields import TranslateFields
+from sightword.results import Translation
+from sightword.server.batching import Batcher, Order, affordable_alternatives
+from sightword.server.fields import TextFields, TranslateFields
 from sightword.server.languages import Languages
 
-# Checking a picture decodes it, which may take hundreds of megabytes.
-PICTURES_CHECKED_AT_ONCE = 2
+if TYPE_CHECKING:
+    from sightword.pipeline.translator import Translator
+
+# Decoding a picture or a file may take hundreds of megabytes.
+DECODED_AT_ONCE = 2
+
+T = TypeVar("T")
 
 
 class Service:
-    def __init__(self, translators: Sequence[Translator]) -> None:
+    def __init__(self, translators: Sequence["Translator"]) -> None:
         self.languages = Languages(translators)
         self.batcher = Batcher()
-        self.checkers = ThreadPoolExecutor(PICTURES_CHECKED_AT_ONCE)
+        self.decoders = ThreadPoolExecutor(DECODED_AT_ONCE)
 
     async def translate(self, fields: TranslateFields) -> dict[str, Any]:
         texts = fields.texts()
-        detected = [self.languages.detect(text) for text in texts] if fields.source == "auto" else None
-        sources = [guess["language"] for guess in detected] if detected else [fields.source] * len(texts)
-        orders = {
-            index: Order(translator, text, picture, fields.format == "html", fields.alternatives)
-            for index, (text, source, picture) in enumerate(
-                zip(texts, sources, fields.pictures(len(texts)), strict=True)
-            )
-            if (translator := self.languages.translator(source, fields.target))
+        pictures = fields.pictures(len(texts))
+        detected = self.languages.source_for(texts, fields.target) if fields.source == "auto" else None
+        results = [Translation(text) for text in texts]
+        if translator := self.languages.translator(detected.language if detected else fields.source, fields.target):
+            with self.batcher.room_for(len(texts)):
+                for picture in dict.fromkeys(picture for picture in pictures if picture is not None):
+                    await self.decode(translator.check, "", picture)
+                results = await self.carry_out(
+                    [
+                        Order(translator, text, picture, _options(fields, text))
+                        for text, picture in zip(texts, pictures, strict=True)
+                    ]
+                )
+        answer: dict[str, list[Any]] = {
+            "translatedText": [result.text for result in results],
+            "review": [[*(detected.review if detected else ()), *result.review] for result in results],
         }
-        done = dict(zip(orders, await self._carry_out(list(orders.values())), strict=True))
-        results = [done.get(index) or Translation(text) for index, text in enumerate(texts)]
-        answer: dict[str, list[Any]] = {"translatedText": [result.text for result in results]}
         if detected:
-            answer["detectedLanguage"] = detected
+            answer["detectedLanguage"] = [detected.as_json()] * len(texts)
         if fields.alternatives:
             answer["alternatives"] = [result.alternatives for result in results]
         if fields.image is not None:
@@ -43,9 +53,21 @@ class Service:
             answer["choices"] = [result.as_json()["choices"] for result in results]
         return answer if isinstance(fields.q, list) else {key: values[0] for key, values in answer.items()}
 
-    async def _carry_out(self, orders: list[Order]) -> list[Translation]:
-        with self.batcher.room_for(len(orders)):
+    async def detect(self, fields: TextFields) -> list[dict[str, Any]]:
+        return [self.languages.detect(fields.texts()).as_json()]
+
+    async def decode(self, work: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.wrap_future(self.decoders.submit(work, *arguments))
+
+    async def carry_out(self, orders: Sequence[Order]) -> list[Translation]:
+        """When one fails, or the caller is cancelled, the rest are withdrawn."""
+        self.batcher.submit(orders)
+        try:
+            return await asyncio.gather(*(asyncio.wrap_future(order.answer) for order in orders))
+        finally:
             for order in orders:
-                if order.picture is not None:
-                    await asyncio.wrap_future(self.checkers.submit(order.translator.check, order.text, order.picture))
-            return await asyncio.gather(*(asyncio.wrap_future(self.batcher.submit(order)) for order in orders))
+                order.answer.cancel()
+
+
+def _options(fields: TranslateFields, text: str) -> dict[str, Any]:
+    return {"html": fields.format == "html", "alternatives": affordable_alternatives(text, fields.alternatives)}

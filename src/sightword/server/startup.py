@@ -1,42 +1,79 @@
 """Loading every model before the first request, and then listening."""
 
+import asyncio
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from multiprocessing.pool import ThreadPool
+from typing import TYPE_CHECKING, cast
 
 import uvicorn
+from fastapi import FastAPI
 from huggingface_hub import constants as hub
 
 from sightword.errors import UserError
 from sightword.jobs.settings import Settings
-from sightword.pipeline.translator import Translator
 from sightword.runtime.progress import log
+from sightword.server.access import parse_origin
 from sightword.server.app import create_app
 
+if TYPE_CHECKING:
+    from sightword.pipeline.translator import Translator
+
 DEFAULT_TARGETS = ("de", "fr", "ro")
+SECONDS_TO_FINISH = 2
 
 
-def run_server(settings: Settings, pairs: Sequence[tuple[str, str]], host: str, port: int, api_key: str | None) -> None:
+class _Server(uvicorn.Server):
+    """Ends the process soon after a signal, however much work is left."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(SECONDS_TO_FINISH, cast(FastAPI, self.config.app).state.stopping.set)
+        await super().shutdown(sockets)
+        # An ordinary exit would wait for the threads of a search. The server has nothing to save.
+        os._exit(0)
+
+
+def run_server(
+    settings: Settings,
+    pairs: Sequence[tuple[str, str]],
+    host: str,
+    port: int,
+    api_key: str | None,
+    origins: Sequence[str],
+) -> None:
+    origins = [parse_origin(origin) for origin in origins]
     # A port that is taken should show before the models load, not after.
     with _bind(host, port) as listener:
         # A thread that has computed keeps its OpenMP team. With more teams than cores, each sleeps between
         # operations, which costs the batcher 40% of its speed. So loading gets a thread that ends.
         with ThreadPool(1) as loader:
             translators = loader.apply(_load, (settings, pairs))
-        # From here on nothing is downloaded, whatever a request asks for.
-        os.environ["HF_HUB_OFFLINE"] = "1"
-        hub.HF_HUB_OFFLINE = True
-        # No access log: it would record texts and keys that clients put in the address.
-        config = uvicorn.Config(create_app(translators, api_key), log_level="warning", access_log=False)
+        config = uvicorn.Config(
+            create_app(translators, api_key, origins),
+            log_level="warning",
+            access_log=False,  # It would record texts and keys that clients put in the address.
+            timeout_graceful_shutdown=SECONDS_TO_FINISH + 1,
+        )
         listener.listen(config.backlog)
         served = ", ".join(f"{translator.source}-{translator.target}" for translator in translators)
         log.info("Serving %s at http://%s:%d", served, f"[{host}]" if ":" in host else host, listener.getsockname()[1])
-        uvicorn.Server(config).run([listener])
+        with _without_downloads():
+            _Server(config).run([listener])
 
 
-def _load(settings: Settings, pairs: Sequence[tuple[str, str]]) -> list[Translator]:
+@contextmanager
+def _without_downloads() -> Iterator[None]:
+    before, hub.HF_HUB_OFFLINE = hub.HF_HUB_OFFLINE, True
+    try:
+        yield
+    finally:
+        hub.HF_HUB_OFFLINE = before
+
+
+def _load(settings: Settings, pairs: Sequence[tuple[str, str]]) -> list["Translator"]:
     translators = [replace(settings, source=source).load(target) for source, target in pairs]
     translators = translators or _default_translators(settings)
     for translator in translators:
@@ -56,7 +93,7 @@ def _bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _default_translators(settings: Settings) -> list[Translator]:
+def _default_translators(settings: Settings) -> list["Translator"]:
     """The default languages, as far as the chosen model writes them."""
     if settings.source != "en":
         return [settings.load("en")]
