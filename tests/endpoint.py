@@ -8,7 +8,8 @@ from types import SimpleNamespace
 
 
 def completion(text, finish_reason="stop", **message):
-    return 200, {"choices": [{"message": {"content": text, **message}, "finish_reason": finish_reason}]}
+    choice = {"message": {"content": text, **message}, "finish_reason": finish_reason}
+    return 200, {"choices": [choice], "usage": {"prompt_tokens": 30, "completion_tokens": 7}}
 
 
 def prompt_of(body):
@@ -18,19 +19,20 @@ def prompt_of(body):
 
 @contextmanager
 def endpoint(respond):
-    """`respond(prompt)` gives a status and a body, as an object or as bytes. Yields `.url` and `.seen`."""
+    """`respond(prompt)` gives a status, a body (an object or bytes) and perhaps headers. Yields `.url` and `.seen`."""
     seen = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             seen.append(SimpleNamespace(body=body, headers=self.headers))
-            status, reply = respond(prompt_of(body))
+            status, reply, *headers = respond(prompt_of(body))
             content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(content)))
-            self.send_header("Retry-After-Ms", "1")
+            for name, value in (headers[0] if headers else {"Retry-After-Ms": "1"}).items():
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(content)
 

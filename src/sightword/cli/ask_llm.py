@@ -26,7 +26,7 @@ def ask_llm(
 
     The text and the pictures are sent to the endpoint. A refusal leaves its line blank and is counted.
     """
-    from sightword.engines.llm_client import Endpoint
+    from sightword.engines.llm_endpoint import Endpoint
     from sightword.jobs.records import Job
     from sightword.research.llm_system import translate_with_llm
 

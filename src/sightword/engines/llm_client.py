@@ -1,215 +1,179 @@
 """The client for any OpenAI-compatible endpoint: concurrent, retried, and never asking the same thing twice."""
 
-import base64
-import hashlib
-import io
-import json
-import os
 import re
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
-from filelock import FileLock
-
-from sightword.data.pictures import Picture, open_picture, picture_digest
+from sightword.data.pictures import picture_digest
+from sightword.engines.llm_endpoint import DEFAULT_PARAMETERS, KEY_VARIABLE, Endpoint, read_key
+from sightword.engines.llm_journal import Journal, digest
+from sightword.engines.llm_messages import Completion, Reply, Request, messages_of, read_completion
 from sightword.errors import UserError
 from sightword.runtime.progress import log, progress
-from sightword.runtime.storage import cache_folder
 
-FORMAT = 1
-KEY_VARIABLE = "SIGHTWORD_API_KEY"
+__all__ = ["Client", "Endpoint", "PicturesRefused", "Reply", "Request", "Usage", "ask_all"]
+
 RETRIES = 5
 TIMEOUT_SECONDS = 300
 MOST_FAILURES_IN_A_ROW = 10
-LONGEST_PICTURE_SIDE = 1024
-# Many models decline in prose and do not mark it.
-REFUSAL = re.compile(
-    r"(?:\W*(?:I['’]m sorry|I am sorry|sorry|I apologi[sz]e|unfortunately)\W+(?:but )?)?"
-    r"I(?: can['’]?t| cannot| won['’]t|(?:['’]m| am) (?:unable|not able) to) "
-    r"(?:help with|assist|comply|fulfil|translate|provide|identify|process)",
-    re.IGNORECASE,
+LIMITS = ("max_tokens", "max_completion_tokens")
+# Some servers do not mark a thought that is cut off, and it then looks like a loop.
+SECOND_LIMIT = 2048
+UNSUPPORTED = re.compile(r"(?i)unsupported|not support|not allowed|not permitted|deprecated")
+TEXT_ONLY = re.compile(
+    r"(?i)image(?:s|_url| inputs?)? (?:is|are) (?:not|only) supported|(?:support|required for) (?:image|vision)"
+    r"|not a multimodal|at most 0 image"
 )
 
 
-@dataclass(frozen=True)
-class Endpoint:
-    """`parameters` is a JSON object that is added to each request."""
-
-    url: str
-    model: str
-    parameters: str = "{}"
-    concurrency: int = 8
+class PicturesRefused(UserError):
+    """The model reads only text."""
 
 
-class Request(NamedTuple):
-    prompt: str
-    picture: Picture | None = None
-    examples: tuple[tuple[str, str], ...] = ()  # earlier prompts, each with the reply it should get
+@dataclass
+class Usage:
+    """Tokens as the endpoint counts them. `reused` replies were saved earlier, and cost nothing."""
 
+    requests: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    reused: int = 0
 
-class Reply(NamedTuple):
-    """Only "failed" is not final: nothing came back, `text` says why, and the next run asks again."""
-
-    status: Literal["answered", "refused", "cut off", "failed"]
-    text: str = ""
+    def __str__(self) -> str:
+        return (
+            f"{self.requests:,} requests to the LLM used {self.prompt_tokens:,} prompt tokens and "
+            f"{self.completion_tokens:,} completion tokens; {self.reused:,} saved replies were reused."
+        )
 
 
 def ask_all(endpoint: Endpoint, requests: Sequence[Request]) -> list[Reply]:
-    """One reply for each request, in order. Each is saved as it arrives, so a stopped run resumes."""
-    client = _Client(endpoint)
-    keys = [_digest(one.prompt, one.examples, one.picture and picture_digest(one.picture)) for one in requests]
-    name = _digest(FORMAT, endpoint.url.rstrip("/"), endpoint.model, client.parameters)
-    path = cache_folder("llm") / f"{name}.jsonl"
-    # A second process waits here, and then finds its replies already paid for.
-    with FileLock(path.with_suffix(".lock")):
-        journal = _Journal(path)
-        new = {key: one for key, one in zip(keys, requests, strict=True) if key not in journal.replies}
-        log.info("%s of %s requests need no new reply.", f"{len(keys) - len(new):,}", f"{len(keys):,}")
-        _ask_concurrently(client, new, journal)
-    return [journal.replies[key] for key in keys]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
-
-
-class _Journal:
-    """Replies, appended to a file one line each. A line torn by a kill is passed over."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.lock = threading.Lock()
-        self.replies: dict[str, Reply] = {}
-        path.touch(mode=0o600)
-        for line in path.read_bytes().splitlines():
-            try:
-                key, status, text = json.loads(line)
-            except ValueError:
-                continue
-            self.replies[key] = Reply(status, text)
-
-    def add(self, key: str, reply: Reply) -> Reply:
-        with self.lock:
-            self.replies[key] = reply
-            if reply.status != "failed":
-                with self.path.open("a", encoding="ascii") as file:
-                    file.write("\n" + json.dumps([key, *reply]))
-        return reply
-
-
-def _ask_concurrently(client: "_Client", requests: dict[str, Request], journal: _Journal) -> None:
-    def ask(key: str) -> Reply:
-        return journal.add(key, client.ask(requests[key]))
-
-    pool = ThreadPoolExecutor(client.endpoint.concurrency)
-    # A short run on a new endpoint has told us enough once all of it has failed.
-    failures, most_failures = 0, min(MOST_FAILURES_IN_A_ROW, len(journal.replies) + len(requests))
+    client = Client(endpoint)
     try:
-        with progress(f"Asking {client.endpoint.model}", len(requests)) as advance:
-            for future in as_completed([pool.submit(ask, key) for key in requests]):
-                reply = future.result()
-                failures = failures + 1 if reply.status == "failed" else 0
-                if failures == most_failures:
-                    raise UserError(f"The endpoint keeps failing: {reply.text} Run the command again to resume.")
-                advance(1)
+        return client.ask_all(requests)
     finally:
-        # Requests under way are paid for, so their replies are awaited and saved.
-        pool.shutdown(cancel_futures=True)
+        log.info("%s", client.usage)
 
 
-class _Client:
+class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         try:
             import openai
         except ImportError as error:
             raise UserError("This needs the LLM client: in Sightword's checkout, run pip install '.[llm]'") from error
-        if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", endpoint.url):
-            raise UserError(
-                f"The endpoint must be an address such as http://localhost:8000/v1. A key goes in {KEY_VARIABLE}."
-            )
-        self.endpoint = endpoint
-        self.parameters = _parse_parameters(endpoint.parameters)
-        # OPENAI_API_KEY and its companions are meant for one company, and this endpoint may be anyone's.
-        self.key = os.environ.get(KEY_VARIABLE, "").strip()
-        if not re.fullmatch(r"[!-~]*", self.key):
-            raise UserError(f"{KEY_VARIABLE} has a space or a character that no key has.")
-        self.openai = openai.OpenAI(
+        self.endpoint, self.usage = endpoint, Usage()
+        self._journal, self._key, self._lock = Journal(endpoint), read_key(), threading.Lock()
+        self._parameters, self._adapts = endpoint.parsed_parameters(), endpoint.parameters == DEFAULT_PARAMETERS
+        self._openai = openai.OpenAI(
             base_url=endpoint.url,
-            api_key=self.key or "none",
+            api_key=self._key or "none",
             max_retries=RETRIES,
             timeout=TIMEOUT_SECONDS,
+            # A redirect would take the text to a host that the user has not named.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
             default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},
         )
 
-    def ask(self, request: Request) -> Reply:
+    def ask_all(self, requests: Sequence[Request]) -> list[Reply]:
+        """One reply for each request, in order. Each is saved as it arrives, so a stopped run resumes."""
+        keys = [digest(one.prompt, one.examples, one.picture and picture_digest(one.picture)) for one in requests]
+        with self._journal.opened():
+            saved = self._journal.replies
+            new = {key: one for key, one in zip(keys, requests, strict=True) if key not in saved}
+            self.usage.reused += len(set(keys)) - len(new)
+            replies = self._ask_concurrently(new)
+        return [
+            (replies.get(key) or saved[key]).heard_as_answer_to(one) for key, one in zip(keys, requests, strict=True)
+        ]
+
+    def _ask_concurrently(self, requests: dict[str, Request]) -> dict[str, Reply]:
+        def ask(key: str) -> tuple[str, Reply]:
+            if (reply := self._ask(requests[key])).is_final:
+                self._journal.add(key, reply)
+            return key, reply
+
+        pool, replies = ThreadPoolExecutor(self.endpoint.concurrency), {}
+        # A short run on a new endpoint has told us enough once all of it has failed.
+        failures, most_failures = (
+            0,
+            min(MOST_FAILURES_IN_A_ROW, len(requests) + MOST_FAILURES_IN_A_ROW * bool(self._journal.replies)),
+        )
+        try:
+            with progress(f"Asking {self.endpoint.model}", len(requests)) as advance:
+                for future in as_completed([pool.submit(ask, key) for key in requests]):
+                    key, reply = future.result()
+                    replies[key], failures = reply, failures + 1 if reply.status == "failed" else 0
+                    if failures == most_failures:
+                        raise UserError(f"The endpoint keeps failing: {reply.text} Run the command again to resume.")
+                    advance(1)
+        finally:
+            # Requests under way are paid for, so their replies are awaited and saved.
+            pool.shutdown(cancel_futures=True)
+        return replies
+
+    def _ask(self, request: Request) -> Reply:
+        """What one request learns of the model's needs holds for those after it."""
+        parameters = self._parameters
+        while True:
+            found = self._post(request, parameters)
+            status, text = found.reply
+            revised = _revised(parameters, found) if self._adapts else parameters
+            if status == "failed" or found.has_thought:
+                self._parameters = revised if revised != parameters else self._parameters
+            if revised == parameters or status in ("answered", "refused"):
+                return Reply(status, self._without_key(text))
+            parameters = revised
+
+    def _post(self, request: Request, parameters: dict[str, Any]) -> Completion:
         import openai
 
         try:
-            response = self.openai.chat.completions.with_raw_response.create(
-                model=self.endpoint.model,
-                messages=_messages(request),
-                extra_body=self.parameters,
+            response = self._openai.chat.completions.with_raw_response.create(
+                model=self.endpoint.model, messages=messages_of(request), extra_body=parameters
             )
         except openai.APIStatusError as error:
-            return self._reply_to_error(error)
+            return Completion(self._reply_to_error(error, request))
         except openai.APITimeoutError:
-            return Reply("failed", f"no reply in {TIMEOUT_SECONDS} seconds.")
+            return Completion(Reply("failed", f"no reply in {TIMEOUT_SECONDS} seconds."))
         except openai.APIConnectionError:
             host = urlsplit(self.endpoint.url).netloc
             raise UserError(f"Cannot reach {host}. Run the command again to resume.") from None
-        reply = _read_reply(response.content)
-        return reply._replace(text=self._without_key(reply.text))
+        found = read_completion(response.content)
+        with self._lock:
+            self.usage.requests += 1
+            self.usage.prompt_tokens += found.prompt_tokens
+            self.usage.completion_tokens += found.completion_tokens
+        return found
 
-    def _reply_to_error(self, error: Any) -> Reply:
+    def _reply_to_error(self, error: Any, request: Request) -> Reply:
         if error.code in ("content_filter", "content_policy_violation"):
             return Reply("refused")
         problem = f"HTTP {error.status_code}, {' '.join(self._without_key(error.response.text).split())[:300]}."
+        if request.picture is not None and TEXT_ONLY.search(problem):
+            raise PicturesRefused(f"{self.endpoint.model} takes no pictures: {problem}") from None
         if error.status_code in (401, 403):
             raise UserError(f"The endpoint wants another key in {KEY_VARIABLE}: {problem}") from None
-        if error.status_code == 404:
+        if error.status_code == 404 or error.response.is_redirect:
             raise UserError(f"Check the model's name, and that the address ends in /v1: {problem}") from None
         return Reply("failed", problem)
 
     def _without_key(self, text: str) -> str:
         # Local servers take a placeholder such as "x", and that is no secret to cut out of translations.
-        return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
+        return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
 
 
-def _parse_parameters(text: str) -> dict[str, Any]:
-    try:
-        return {**json.loads(text)}
-    except (ValueError, TypeError) as error:
-        raise UserError('The parameters must be a JSON object, such as {"temperature": 0}.') from error
-
-
-def _messages(request: Request) -> list[Any]:
-    turns = [*(turn for example in request.examples for turn in example), _content(request)]
-    return [{"role": ("user", "assistant")[index % 2], "content": turn} for index, turn in enumerate(turns)]
-
-
-def _content(request: Request) -> Any:
-    if request.picture is None:
-        return request.prompt
-    image = open_picture(request.picture, LONGEST_PICTURE_SIDE).copy()
-    image.thumbnail((LONGEST_PICTURE_SIDE, LONGEST_PICTURE_SIDE))
-    image.info.clear()  # Only the pixels leave this machine.
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=90)
-    address = f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
-    return [{"type": "text", "text": request.prompt}, {"type": "image_url", "image_url": {"url": address}}]
-
-
-def _read_reply(body: bytes) -> Reply:
-    try:
-        choice = json.loads(body)["choices"][0]
-        text = (choice["message"].get("content") or "").rpartition("</think>")[2].strip()
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return Reply("failed", "its reply is not a chat completion.")
-    if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter" or REFUSAL.match(text):
-        return Reply("refused", text)
-    return Reply("cut off" if choice.get("finish_reason") == "length" else "answered", text)
+def _revised(parameters: dict[str, Any], found: Completion) -> dict[str, Any]:
+    """Reasoning models reject a temperature, name the limit otherwise, and use it up in thinking."""
+    status, problem = found.reply
+    if found.has_thought:
+        return {name: value for name, value in parameters.items() if name not in LIMITS}
+    if status == "cut off":
+        return parameters | {name: SECOND_LIMIT for name in LIMITS if name in parameters}
+    if status != "failed" or not UNSUPPORTED.search(problem):
+        return parameters
+    names = {"max_tokens": "max_completion_tokens"} if "max_tokens" in problem else {}
+    kept = {name: value for name, value in parameters.items() if name != "temperature" or name not in problem}
+    return {names.get(name, name): value for name, value in kept.items()}

@@ -24,7 +24,8 @@ class Pair(NamedTuple):
 class Request(NamedTuple):
     """`picture` is there only if routing consults it. `barred` words spoiled an earlier draft.
 
-    `examples` are the memory's translations of similar sentences.
+    `examples` are the memory's translations of similar sentences. `senses` say in English what a word means,
+    where no hint has its translation. `faults` are what was wrong with an earlier draft.
     """
 
     sentence: Sentence
@@ -33,6 +34,8 @@ class Request(NamedTuple):
     informal: bool = False
     barred: tuple[str, ...] = ()
     examples: tuple[Pair, ...] = ()
+    senses: tuple[Pair, ...] = ()
+    faults: tuple[str, ...] = ()
 
 
 class Draft(NamedTuple):

@@ -5,6 +5,7 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Sequence
+from copy import copy
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
@@ -12,19 +13,21 @@ from pathlib import Path
 from sentencepiece import SentencePieceProcessor
 
 from sightword.errors import UserError
+from sightword.languages.codes import Locale
 from sightword.languages.lost_letters import LOST, restore_letters
 
 T5_LANGUAGES = {"de": "German", "fr": "French", "ro": "Romanian"}
 
 # How Marian models with several target languages name those whose two-letter code they do not use.
 MARIAN_LANGUAGES = {
-    "ar": "ara", "be": "bel", "bg": "bul", "bs": "bos_Latn", "ca": "cat", "cs": "ces", "da": "dan",
+    "ar": "ara", "be": "bel", "bg": "bul", "bs": "bos", "ca": "cat", "cs": "ces", "da": "dan",
     "de": "deu", "el": "ell", "en": "eng", "es": "spa", "et": "est", "fa": "pes", "fi": "fin", "fr": "fra",
     "he": "heb", "hi": "hin", "hr": "hrv", "hu": "hun", "id": "ind", "is": "isl", "it": "ita", "ja": "jpn",
-    "ko": "kor", "lt": "lit", "lv": "lav", "nb": "nob", "nl": "nld", "no": "nob", "pl": "pol", "pt": "por",
-    "ro": "ron", "ru": "rus", "sk": "slk", "sl": "slv", "sr": "srp_Cyrl", "sv": "swe", "tr": "tur",
-    "uk": "ukr", "vi": "vie", "zh": "cmn_Hans",
+    "ko": "kor", "lt": "lit", "lv": "lav", "nb": "nob", "nl": "nld", "nn": "nno", "no": "nob", "pl": "pol", "pt": "por",
+    "ro": "ron", "ru": "rus", "sk": "slk", "sl": "slv", "sr": "srp", "sv": "swe", "tr": "tur",
+    "uk": "ukr", "vi": "vie", "zh": "cmn",
 }  # fmt: skip
+MARIAN_VARIETIES = {"pt-BR": "pob"}
 
 
 class Signal(StrEnum):
@@ -137,9 +140,15 @@ class MarianVocabulary(PretrainedVocabulary):
             raise UserError(f"{folder / 'vocab.json'} is missing or damaged: {error}") from error
         by_id = {token: piece for piece, token in self._ids.items()}
         super().__init__(folder, [by_id.get(token, "") for token in range(size)], target)
-        languages = {piece[2:-2]: token for piece, token in self._ids.items() if re.fullmatch(">>.+<<", piece)}
-        self.banned = (self.pad, *languages.values())
-        self._language = _language_token(languages, target)
+        self._languages = {piece[2:-2]: token for piece, token in self._ids.items() if re.fullmatch(">>.+<<", piece)}
+        self.banned = (self.pad, *self._languages.values())
+        self._language = _language_token(self._languages, Locale(target))
+
+    def into(self, target: Locale) -> "MarianVocabulary":
+        """For a variety of its language, such as Brazilian Portuguese."""
+        vocabulary = copy(self)
+        vocabulary._language = _language_token(self._languages, target)
+        return vocabulary
 
     def encode_source(self, text: str) -> list[int]:
         return self._language + self._encode(self._source_cutter, text)
@@ -169,8 +178,17 @@ def read_pretrained_vocabulary(folder: Path, size: int, source: str, target: str
     return T5Vocabulary(folder, size, source, target)
 
 
-def _language_token(languages: dict[str, int], target: str) -> list[int]:
-    for code in (target, MARIAN_LANGUAGES.get(target)):
+def _language_token(languages: dict[str, int], target: Locale) -> list[int]:
+    """A model without a token for the region writes the common language. No other script will do."""
+    language, script = target.language, target.likely_script
+    long_code = MARIAN_LANGUAGES.get(language, language)
+    codes = [
+        MARIAN_VARIETIES.get(f"{language}-{target.region}"),
+        f"{language}_{target.region}",
+        f"{long_code}_{script}",
+    ]
+    is_usual_script = script == Locale(language).likely_script
+    for code in codes + [language, long_code] * is_usual_script:
         if code in languages:
             return [languages[code]]
     if len(languages) > 1:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sightword.engines.protocol import Draft, Effort, Engine, Request
 from sightword.pipeline.checks import doubts_of
-from sightword.pipeline.checks.doubts import Attempt, Doubt
+from sightword.pipeline.checks.doubts import SERIOUS, Attempt, Doubt
 from sightword.terms.hints import within
 from sightword.text.faults import shorter_parts, with_same_ends, without_loops
 
@@ -23,6 +23,7 @@ class Outcome:
     text: str
     doubts: list[Doubt]
     attempts: list[Attempt]
+    saw_picture: bool = False
 
     @property
     def weight(self) -> float:
@@ -33,9 +34,13 @@ class Outcome:
 
 
 class Means(NamedTuple):
+    """An engine takes up a sentence that has `least_doubt`. Of two sound drafts a stronger engine's is kept."""
+
     engine: Engine
     effort: Effort
     revise: Callable[[Request, Outcome], Parts]
+    least_doubt: float = 0.0
+    is_stronger: bool = False
 
 
 def as_it_is(request: Request, _: Outcome) -> Parts:
@@ -64,6 +69,14 @@ def in_parts(request: Request, outcome: Outcome) -> Parts:
     return [(request._replace(sentence=part, hints=within(part.text, request.hints)), gap) for part, gap in parts]
 
 
+def with_faults(request: Request, outcome: Outcome) -> Parts:
+    """An engine that reads instructions is told what was wrong. A slight doubt is not worth paying for again."""
+    if outcome.weight < SERIOUS:
+        return []
+    sentence = request.sentence.hiding(request.sentence.damaged(outcome.attempts[0].draft.text))
+    return [(request._replace(sentence=sentence, faults=tuple(doubt.reason for doubt in outcome.doubts)), "")]
+
+
 def native_means(engine: Engine) -> list[Means]:
     return [
         Means(engine, Effort.QUICK, as_it_is),
@@ -74,18 +87,43 @@ def native_means(engine: Engine) -> list[Means]:
     ]
 
 
-def translate_checked(requests: Sequence[Request], means: Sequence[Means], source: str, target: str) -> list[Outcome]:
-    """A sentence costs one search if its first draft raises no doubt, and never more than one for each means."""
-    outcomes = [_untranslated(request, source, target) for request in requests]
-    for engine, effort, revise in means:
-        tries = {row: revise(requests[row], outcome) for row, outcome in enumerate(outcomes) if outcome.doubts}
+def llm_means(engine: Engine) -> list[Means]:
+    return [
+        Means(engine, Effort.QUICK, as_it_is, is_stronger=True),
+        Means(engine, Effort.FULL, with_faults, is_stronger=True),
+    ]
+
+
+def translate_checked(
+    requests: Sequence[Request],
+    means: Sequence[Means],
+    source: str,
+    target: str,
+    is_unsure: Callable[[int, Outcome], bool] = lambda row, outcome: False,
+) -> list[Outcome]:
+    """A sentence costs one search if its first draft raises no doubt, and never more than one for each means.
+
+    An engine builds on its own drafts. A stronger one also gets the rows that pass the checks but are `is_unsure`.
+    """
+    best = [_untranslated(request, source, target) for request in requests]
+    own: dict[int, Outcome] = {}
+    for step, (engine, effort, revise, least_doubt, is_stronger) in enumerate(means):
+        if not step or engine is not means[step - 1].engine:
+            own = {
+                row: _untranslated(requests[row], source, target)
+                for row, outcome in enumerate(best)
+                if (outcome.doubts and outcome.weight >= least_doubt) or (is_stronger and is_unsure(row, outcome))
+            }
+        tries = {row: revise(requests[row], outcome) for row, outcome in own.items() if outcome.doubts}
         asked = [request for parts in tries.values() for request, _ in parts]
         found = iter(engine.translate(asked, effort, 1 if effort is Effort.QUICK else DRAFTS_TO_CHECK))
         for row, parts in tries.items():
-            best = [_least_doubted(request, next(found), source, target) for request, _ in parts]
-            if parts and (outcome := _joined(best, [gap for _, gap in parts])).weight < outcomes[row].weight:
-                outcomes[row] = outcome
-    return outcomes
+            drafts = [_least_doubted(request, next(found), source, target) for request, _ in parts]
+            if parts and (outcome := _joined(drafts, [gap for _, gap in parts])).weight < own[row].weight:
+                own[row] = replace(outcome, saw_picture=engine.sees and requests[row].picture is not None)
+                if outcome.weight < best[row].weight or (is_stronger and outcome.weight == best[row].weight):
+                    best[row] = own[row]
+    return best
 
 
 def sound_alternatives(outcomes: Sequence[Outcome], engine: Engine, count: int) -> list[list[str]]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from sightword.engines.protocol import Request
+from sightword.engines.protocol import Pair, Request
 from sightword.languages.codes import Locale
 from sightword.pipeline.advising import Advised, Advising, Unit
 from sightword.pipeline.cautions import CAUTIONS
 from sightword.pipeline.checks.doubts import SLIGHT, Doubt
 from sightword.pipeline.near_matches import with_near_matches
 from sightword.pipeline.recalling import Memories, Recalled
-from sightword.pipeline.retrying import Means, sound_alternatives, translate_checked
+from sightword.pipeline.retrying import Means, Outcome, sound_alternatives, translate_checked
 from sightword.results import Choice, Translation
 from sightword.terms.advice import Advice
 from sightword.terms.glossary import Glossary
@@ -70,23 +70,40 @@ class Pipeline:
 
     def _results(self, advised: dict[Unit, Advised], means: Sequence[Means], alternatives: int) -> dict[Unit, _Result]:
         briefs = [self._brief(unit.sentence, *each) for unit, each in advised.items()]
-        outcomes = translate_checked([each for each, _ in briefs], means, self.source.language, self.target.language)
+
+        def is_unsure(row: int, outcome: Outcome) -> bool:
+            request, advice = briefs[row]
+            return bool(request.senses or _cautions(advice, outcome))  # No native model can follow a sense.
+
+        requests = [request for request, _ in briefs]
+        outcomes = translate_checked(requests, means, self.source.language, self.target.language, is_unsure)
         engine = means[0].engine
         others = sound_alternatives(outcomes, engine, alternatives) if alternatives else [[]] * len(outcomes)
         return {
             unit: _Result(
                 [outcome.text, *texts],
-                advice.likeness is not None or (request.picture is not None and engine.sees),
+                advice.likeness is not None or outcome.saw_picture,
                 advice.choices,
-                [*outcome.doubts, *(doubt for caution in CAUTIONS for doubt in caution(advice, outcome))],
+                [*outcome.doubts, *_cautions(advice, outcome)],
             )
-            for unit, (request, advice), outcome, texts in zip(advised, briefs, outcomes, others, strict=True)
+            for unit, (_, advice), outcome, texts in zip(advised, briefs, outcomes, others, strict=True)
         }
 
     def _brief(self, sentence: Sentence, advice: Advice, picture: CheckedPicture | None) -> tuple[Request, Advice]:
         near = self.memories.near(sentence.text)
         advice = with_near_matches(advice, sentence, near, self.advising.advisor)
-        return Request(sentence, tuple(advice.hints), picture, self.informal, examples=tuple(near[:EXAMPLES])), advice
+        hinted = {hint.words for hint in advice.hints}
+        senses = tuple(
+            Pair(c.word, c.candidates[0].sense)
+            for c in advice.choices
+            if c.chosen and c.candidates and c.word not in hinted
+        )
+        request = Request(sentence, tuple(advice.hints), picture, self.informal)
+        return request._replace(examples=tuple(near[:EXAMPLES]), senses=senses), advice
+
+
+def _cautions(advice: Advice, outcome: Outcome) -> list[Doubt]:
+    return [doubt for caution in CAUTIONS for doubt in caution(advice, outcome)]
 
 
 def _restore(layout: Layout, recalled: Recalled, sentences: Sequence[_Result]) -> Translation:

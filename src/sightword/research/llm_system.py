@@ -3,40 +3,41 @@
 from collections import Counter
 from pathlib import Path
 
-from sightword.data.pictures import PictureError, open_picture
-from sightword.engines.llm_client import Endpoint, Reply, Request, ask_all
+from sightword.engines.llm import LlmEngine
+from sightword.engines.llm_endpoint import Endpoint
+from sightword.engines.llm_messages import Reply
+from sightword.engines.protocol import Request
 from sightword.errors import UserError
 from sightword.jobs.destination import open_destination, refuse_overwriting
 from sightword.jobs.documents import open_document
 from sightword.jobs.records import Job, Outcome, Record
+from sightword.languages.codes import parse_language
 from sightword.runtime.progress import log
-
-PROMPT = (
-    "Translate the text below from the language with the code '{source}' into the language with the code "
-    "'{target}'.{hint} Reply with the translation alone, on one line.\n\n{text}"
-)
-PICTURE_HINT = " The text goes with the attached picture: use it to settle any word that has several meanings."
+from sightword.text.limits import check_text
+from sightword.text.masked import Sentence
+from sightword.text.sentences import tidy
+from sightword.vision.recent import check_picture
 
 
 def translate_with_llm(job: Job, source: str, endpoint: Endpoint) -> None:
-    """Reads and writes files as `translate` does. A line that the model does not translate stays blank."""
+    """The engine alone, with no hint, check or second try. A line that it does not translate stays blank."""
+    engine = LlmEngine(endpoint, parse_language(source), parse_language(job.targets[0]))
     refuse_overwriting(job.output, [job.input, job.picture_list])
     document = open_document(job)
     records = list(document.records)
     requests = {
-        line: _request(record, source, job.targets[0])
-        for line, record in enumerate(records)
-        if any(text.strip() for text in record.texts)
+        line: _request(record) for line, record in enumerate(records) if any(text.strip() for text in record.texts)
     }
     refuse_overwriting(job.output, [record.picture for record in records if isinstance(record.picture, Path)])
     with open_destination(job.output, settings="") as (stream, _):
-        replies = dict(zip(requests, map(_as_line, ask_all(endpoint, list(requests.values()))), strict=True))
+        replies = dict(zip(requests, engine.replies(list(requests.values())), strict=True))
         stream.write(document.head.encode(document.encoding))
         for line, record in enumerate(records):
             status, translation = replies.get(line, Reply("answered"))
-            outcome = Outcome([{"translation": translation, "status": status}])
+            outcome = Outcome([{"translation": translation if status == "answered" else "", "status": status}])
             stream.write(document.render(record, outcome).encode(document.encoding, "xmlcharrefreplace"))
     counts = Counter(reply.status for reply in replies.values())
+    log.info("%s", engine.client.usage)
     log.info("Answered %d, refused %d, cut off %d.", counts["answered"], counts["refused"], counts["cut off"])
     if counts["failed"]:
         raise UserError(
@@ -45,20 +46,13 @@ def translate_with_llm(job: Job, source: str, endpoint: Endpoint) -> None:
         )
 
 
-def _request(record: Record, source: str, target: str) -> Request:
+def _request(record: Record) -> Request:
     """A broken picture stops the job before anything is paid for."""
-    if record.picture_error:
-        raise UserError(f"{record.place}: {record.picture_error}")
-    if record.picture:
-        try:
-            open_picture(record.picture, size=1)
-        except PictureError as error:
-            raise UserError(f"{record.place}: {error}") from error
-    hint = PICTURE_HINT if record.picture else ""
-    return Request(PROMPT.format(source=source, target=target, hint=hint, text=record.texts[0]), record.picture)
-
-
-def _as_line(reply: Reply) -> Reply:
-    if reply.status != "answered":
-        return Reply(reply.status)
-    return Reply("answered", " ".join(reply.text.split())) if reply.text else Reply("refused")
+    try:
+        if record.picture_error:
+            raise UserError(str(record.picture_error))
+        check_text(record.texts[0])
+        picture = check_picture(record.picture) if record.picture else None
+    except UserError as error:
+        raise UserError(f"{record.place}: {error}") from error
+    return Request(Sentence(tidy(record.texts[0]), (), ()), picture=picture)
