@@ -23,6 +23,8 @@ def sweep(
     references: Annotated[Path | None, Option("--ref", metavar="FILE", help="Their references.")] = None,
     text_only: Annotated[Path | None, Option("--text-hyp", metavar="FILE", help="Text-only output.")] = None,
     multimodal: Annotated[Path | None, Option("--multimodal-hyp", metavar="FILE", help="Multimodal output.")] = None,
+    weak: Annotated[Path | None, Option(metavar="FILE", help="A weaker engine's `translate --json` output.")] = None,
+    strong: Annotated[Path | None, Option(metavar="FILE", help="A stronger engine's output.")] = None,
     validation: Annotated[
         Path | None, Option(metavar="FILE.json", help="Take thresholds from this sweep of validation lines.")
     ] = None,
@@ -42,7 +44,16 @@ def sweep(
     """Score hybrids that give the most ambiguous 5%, 10% ... of lines to the multimodal system.
 
     Give --data and models, or --src, --ref, --text-hyp and --multimodal-hyp.
+    With --weak, --strong and --ref, the rows that one engine doubts most go to another.
     """
+    if weak or strong:
+        if not (weak and strong and references) or any(
+            (data, model, text_only, multimodal, tables, validation, output)
+        ):
+            raise UserError("--weak goes with --strong and --ref, and with no data, model, SemD table or --output.")
+        _sweep_engines((weak, strong, references), target, protocol, plot, encoding, as_json)
+        return
+
     from sightword.metrics.comparison import read_aligned
     from sightword.research import results
     from sightword.research import sweep as experiment
@@ -83,6 +94,28 @@ def sweep(
     if plot:
         figures.save(figures.sweep_figure(found), plot)
     _print_sweep(found, as_json)
+
+
+def _sweep_engines(
+    files: tuple[Path, Path, Path], target: str, protocol: str, plot: Path | None, encoding: str, as_json: bool
+) -> None:
+    from sightword.metrics.comparison import read_aligned
+    from sightword.research import escalation, results
+
+    if plot:
+        from sightword.research import escalation_figure, figures
+
+        figures.check_name(plot)
+        results.check_output(plot, files)
+    weak, strong, references = map(read_aligned(files, encoding).__getitem__, files)
+    found = escalation.escalate(*escalation.read_results(weak, files[0]), strong, references, target, protocol)
+    if plot:
+        figures.save(escalation_figure.escalation_figure(found), plot)
+    if as_json:
+        print(json.dumps(found))
+    else:
+        print_table(escalation.escalation_table(found))
+        print("", escalation.escalation_verdict(found), found["signature"], sep="\n")
 
 
 def _print_sweep(found: dict[str, Any], as_json: bool) -> None:

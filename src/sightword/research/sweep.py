@@ -44,7 +44,7 @@ class Hybrids:
             for lines in (outputs.text_only, outputs.multimodal)
         )
         self.lines = len(outputs.sources)
-        self.sizes = sorted({round(self.lines * step / STEPS) for step in range(STEPS + 1)})
+        self.sizes = step_sizes(self.lines)
 
     def result(self, name: str, with_picture: np.ndarray) -> Result:
         """Scores of the hybrid that routes the marked lines [lines], tested against the multimodal system."""
@@ -69,6 +69,10 @@ class Hybrids:
             [ABOVE_ANY_SEMD, *between, -1.0],
             key=lambda threshold: text_only.mixed(multimodal, ambiguity > threshold).value,
         )
+
+
+def step_sizes(lines: int) -> list[int]:
+    return sorted({round(lines * step / STEPS) for step in range(STEPS + 1)})
 
 
 def mixing_curve(start: Score, end: Score, order: np.ndarray, sizes: Sequence[int]) -> list[float]:
