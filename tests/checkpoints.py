@@ -46,13 +46,14 @@ def write_marian(folder, languages=()):
     return model.eval()
 
 
-def write_t5(folder, **settings):
+def write_t5(folder, pad=0, end=1, unknown=2, **settings):
     from transformers import T5Config, T5ForConditionalGeneration
 
     folder.mkdir(parents=True, exist_ok=True)
-    pieces = learn_pieces(folder / "spiece.model", LINES, pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
+    pieces = learn_pieces(folder / "spiece.model", LINES, pad_id=pad, eos_id=end, unk_id=unknown, bos_id=-1)
     sizes = {"d_model": 32, "d_kv": 12, "d_ff": 48, "num_heads": 4, "num_layers": 2, "num_decoder_layers": 3}
-    model = T5ForConditionalGeneration(T5Config(vocab_size=len(pieces), decoder_start_token_id=0, **sizes | settings))
+    ids = {"pad_token_id": pad, "eos_token_id": end, "decoder_start_token_id": pad}
+    model = T5ForConditionalGeneration(T5Config(vocab_size=len(pieces), **sizes | ids | settings))
     if settings.get("tie_word_embeddings") is False:
         model.lm_head.weight = torch.nn.Parameter(model.lm_head.weight.clone())
     randomise(model)

@@ -22,8 +22,11 @@ from sightword.research.probes import SWAP_PERCENTAGES, swap_curve, swap_picture
 from sightword.research.systems import System
 from sightword.runtime.devices import choose_device
 from sightword.runtime.progress import log
+from sightword.runtime.tuning import reuse_freed_memory
 from sightword.training.corpus import Corpus
 from sightword.training.loop import train
+from sightword.training.questions.offline import make_pairs
+from sightword.training.questions.pairs import write_pairs
 from sightword.training.recipe import load_recipe
 
 SPLITS = {"val": "val", "2016": "test_2016_flickr", "2017": "test_2017_flickr", "MSCOCO": "test_2017_mscoco"}
@@ -42,9 +45,18 @@ def trained(name: str, data: Path, out: Path) -> Path:
             if not (table := out / f"{name}.extra.jsonl").exists():
                 write_table(table, COLUMNS, [pair for part in run.extra for pair in synthetic_pairs(part, data, out)])
             settings.append(f"data.extra={table}")
+        if run.cloze:
+            settings.append(f"data.questions={cloze_questions(run, data, out / f'{name}.questions.jsonl')}")
         recipe = load_recipe(run.recipe, settings)
         train(recipe, Corpus.read(data, run.source, run.target, recipe), folder, choose_device("auto"), run.steps)
     return folder
+
+
+def cloze_questions(run: Run, data: Path, path: Path) -> Path:
+    lines = (read_split(data, "train", run.source, run.target), run.source, run.target)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_pairs(path, make_pairs(*lines, cloze=True), *lines)
+    return path
 
 
 def synthetic_pairs(part: Synthetic, data: Path, out: Path) -> list[list[str]]:
@@ -100,6 +112,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="a folder for the runs")
     parser.add_argument("--table", action="append", choices=TABLES, help="repeatable; all by default")
     options = parser.parse_args()
+    reuse_freed_memory()
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     for title in options.table or TABLES:

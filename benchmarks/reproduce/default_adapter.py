@@ -17,6 +17,7 @@ from sightword.model.saving import HEADER, WEIGHTS
 from sightword.model.shipped import SHIPPED
 from sightword.runtime.devices import choose_device
 from sightword.runtime.progress import log
+from sightword.runtime.tuning import reuse_freed_memory
 from sightword.training.corpus import Corpus
 from sightword.training.loop import train
 from sightword.training.recipe import load_recipe
@@ -56,6 +57,7 @@ def main() -> None:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a recipe setting")
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
+    reuse_freed_memory()
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     options.work.mkdir(parents=True, exist_ok=True)

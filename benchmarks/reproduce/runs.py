@@ -25,6 +25,7 @@ class Run:
     start: str | None = None  # the run that this one goes on from
     extra: tuple[Synthetic, ...] = ()
     steps: int | None = None  # pauses the run
+    cloze: bool = False  # the target's questions are clozes, not translations
 
 
 def shipped(name: str, start: str, extra: tuple[Synthetic, ...] = ()) -> Run:
@@ -70,7 +71,7 @@ ABLATIONS = {
 TABLES: dict[str, dict[str, Run]] = {
     "recipes": {
         **{f"{name}-{to}": Run(name, to) for to in ("de", "fr") for name in ("transformer", "gated-fusion", "consqa")},
-        "consqa-cs": Run("consqa", "cs"),
+        "consqa-cs": Run("consqa", "cs", cloze=True),
     },
     "adapters": {
         "first-pass-de": Run("adapt", "de", ("epochs=1",)),

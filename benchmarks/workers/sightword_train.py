@@ -10,6 +10,7 @@ from sightword.data.corpora import read_split
 from sightword.metrics.scores import bleu
 from sightword.model.saving import Model
 from sightword.model.subwords import Subwords
+from sightword.runtime.tuning import reuse_freed_memory
 from sightword.search.beam import beam_search
 from sightword.training import loop
 from sightword.training.batches import Batch
@@ -49,6 +50,7 @@ def main() -> None:
     Stepper.step = metered_step
     # The meter validates, off the clock, so the run's own validation is cut to a line and stops nothing.
     recipe = recipe_from(job.settings | {"data.validation_lines": 1, "training.patience": 10**6})
+    reuse_freed_memory()
     loop.train(recipe, Corpus.read(data, "en", "de", recipe), Path(job.folder, "run"), torch.device("cpu"))
     meter.finish()
 

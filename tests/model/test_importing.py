@@ -7,6 +7,7 @@ from safetensors.torch import load_file, save_file
 
 from sightword.errors import UserError
 from sightword.model.loading import load_model
+from sightword.model.saving import save_model
 from sightword.search.beam import beam_search
 from tests.checkpoints import write_marian, write_t5
 
@@ -62,6 +63,27 @@ def test_t5_matches_transformers(tmp_path, settings):
     model = load_model(tmp_path, "en", "de", precision="fp32")
     assert logit_error(model, reference) < 1e-4
     assert_same_greedy_output(model, reference)
+
+
+@pytest.mark.parametrize(("pad", "end", "unknown", "start"), [(2, 0, 1, 2), (0, 1, 2, 1), (0, 1, 3, 0), (1, 2, 0, 7)])
+def test_t5_with_token_ids_of_its_own(tmp_path, pad, end, unknown, start):
+    reference = write_t5(tmp_path / "base", pad, end, unknown, decoder_start_token_id=start)
+    save_model(load_model(tmp_path / "base", "en", "de", precision="fp32"), tmp_path / "tuned")
+    for name in ("base", "tuned"):
+        model = load_model(tmp_path / name, "en", "de", precision="fp32")
+        for vocabulary in (model.vocabulary, model.vocabulary.into("fr")):
+            assert (vocabulary.pad, vocabulary.start) == (pad, start)
+            assert vocabulary.encode_target("☃")[-2:] == [unknown, end]
+        assert_same_greedy_output(model, reference)
+
+
+@pytest.mark.parametrize("write", [write_t5, write_marian])
+@pytest.mark.parametrize("ids", [{"eos_token_id": 9}, {"pad_token_id": 9}, {"decoder_start_token_id": 10**6}])
+def test_token_ids_that_contradict_the_vocabulary_are_refused(tmp_path, write, ids):
+    write(tmp_path)
+    (tmp_path / "config.json").write_text(json.dumps(json.loads((tmp_path / "config.json").read_text()) | ids))
+    with pytest.raises(UserError, match="does not fit the vocabulary"):
+        load_model(tmp_path, "en", "de")
 
 
 @pytest.mark.pretrained

@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from sightword.model.loading import load_model
 from sightword.model.lora import add_lora
 from sightword.model.pairs import default_model
 from sightword.model.saving import Adapter, save_model
-from sightword.runtime.precision import int8_weight_limit
+from sightword.runtime.precision import int8_is_exact
 from sightword.search.beam import beam_search
 from sightword.search.scoring import score_translations
 from tests.checkpoints import write_marian, write_t5
@@ -21,7 +22,7 @@ from tests.tiny import save_tiny_model
 @pytest.fixture
 def int8_cache(tmp_path, monkeypatch):
     """An empty cache, which even tiny models go through."""
-    if int8_weight_limit() is None:
+    if not int8_is_exact():
         pytest.skip("this CPU has no exact int8")
     monkeypatch.setenv("SIGHTWORD_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(loading, "LARGE_FROM_WIDTH", 0)
@@ -52,6 +53,42 @@ def test_int8_cache_follows_changed_weights_and_survives_damage(tmp_path, int8_c
     (cached,) = int8_cache.iterdir()
     os.truncate(cached, 100)
     assert score(folder, "int8") == after
+
+
+@pytest.mark.parametrize("place", [0.0, 0.01, 0.5, 0.999])
+def test_a_damaged_int8_cache_of_the_right_size_is_rebuilt(tmp_path, int8_cache, place):
+    folder = save_tiny_model(tmp_path / "model")
+    before = score(folder, "int8")
+    (cached,) = int8_cache.iterdir()
+    damaged = bytearray(cached.read_bytes())
+    damaged[int(place * len(damaged))] ^= 0x41
+    cached.write_bytes(damaged)
+    assert score(folder, "int8") == before
+    assert cached.read_bytes() != damaged
+
+
+def test_a_cache_that_cannot_be_written_gives_the_same_result_and_one_warning(tmp_path, int8_cache, caplog):
+    folder = save_tiny_model(tmp_path / "model")
+    int8_cache.parent.write_text("no folder can be made here")
+    without = [score(folder, "int8") for _ in range(2)]
+    assert caplog.text.count("Cannot write to the cache") == 1
+    int8_cache.parent.unlink()
+    assert without == [score(folder, "int8")] * 2
+
+
+def test_languages_with_the_same_weights_share_one_network(tmp_path, int8_cache):
+    write_t5(tmp_path / "base")
+    model, adapter = loading.load_to_adapt(str(tmp_path / "base"), "en", "de", 2)
+    save_model(model, tmp_path / "tuned", adapter)
+    header = tmp_path / "tuned" / "sightword.json"
+    header.write_text(json.dumps(json.loads(header.read_text()) | {"target": "de+fr"}))
+    german, french = (load_model(tmp_path / "tuned", "en", target) for target in ("de", "fr"))
+    bare, romanian = (load_model(tmp_path / "base", "en", target) for target in ("de", "ro"))
+    assert german.network is french.network and bare.network is romanian.network
+    assert german.network is not bare.network
+    assert german.vocabulary.encode_source("A dog.") != french.vocabulary.encode_source("A dog.")
+    trainable = [load_model(tmp_path / "base", "en", "de", precision="fp32").network for _ in range(2)]
+    assert trainable[0] is not trainable[1]
 
 
 def test_an_adapter_is_merged_into_its_base(tmp_path, int8_cache):

@@ -58,6 +58,6 @@ def test_a_missing_tensor_is_an_error(model, tmp_path, lost):
 
 def test_a_newer_format_is_refused(model, tmp_path):
     save_model(model, tmp_path)
-    (tmp_path / HEADER).write_text(json.dumps({"format": 2}))
-    with pytest.raises(UserError, match="format version 2"):
+    (tmp_path / HEADER).write_text(json.dumps({"format": 3}))
+    with pytest.raises(UserError, match="format version 3"):
         read_network(tmp_path)

@@ -15,7 +15,7 @@ def scripted_search(monkeypatch, chances, source="A small dog runs.", constraint
 
     class ScriptedDecoding:
         def __init__(self, *_):
-            self.rows, self.room = [()], None
+            self.rows, self.buffer = [()], None
 
         def step(self, tokens, parents):
             self.rows = [(*self.rows[row], token) for token, row in zip(tokens.tolist(), parents, strict=True)]

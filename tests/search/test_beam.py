@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sightword.model.quantising import to_int8
-from sightword.runtime.precision import int8_weight_limit
+from sightword.runtime.precision import int8_is_exact
 from sightword.search import beam
 from sightword.search.beam import beam_search
 from sightword.search.frontier import repeats_at_end
@@ -40,7 +40,9 @@ def test_scoring_equals_decoding(settings):
 
 def test_int8_results_do_not_depend_on_the_batch_or_the_threads(monkeypatch):
     model = tiny_model()
-    model.network = to_int8(model.network, int8_weight_limit() or pytest.skip("this CPU has no exact int8"))
+    if not int8_is_exact():
+        pytest.skip("this CPU has no exact int8")
+    model.network = to_int8(model.network)
     alone = [beam_search(model, [source])[0] for source in sources_of(model)]
     assert beam_search(model, sources_of(model)) == alone
     monkeypatch.setattr(beam, "FEWEST_TO_SHARE", 1)

@@ -10,7 +10,7 @@ import torch
 from safetensors.torch import load_file
 
 from sightword.model.saving import read_network
-from sightword.runtime import storage
+from sightword.runtime import storage, tensor_files
 from sightword.training import loop, run_folder
 from sightword.training.optimizer import flat_weights
 from sightword.training.run_folder import RunFolder, read_tensors
@@ -45,6 +45,7 @@ def test_a_run_killed_again_and_again_ends_as_an_unbroken_one(sightword, toy, tm
         return storage.replacing(path)
 
     monkeypatch.setattr(run_folder, "replacing", dying)
+    monkeypatch.setattr(tensor_files, "replacing", dying)
     monkeypatch.setattr(loop, "SECONDS_BETWEEN_CHECKPOINTS", 0)
     for _ in range(30):
         try:
@@ -100,6 +101,31 @@ def test_other_files_and_other_runs_are_left_alone(sightword, toy, tmp_path):
     assert "training.seed was 1" in refused.err
     assert {path: path.read_bytes() for path in before} == before
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("first", "again", "code", "message"),
+    [
+        ((), (), 0, "finished training already"),
+        ((), ("--seed", 5), 2, "holds another run"),
+        (("--max-steps", 1), (), 2, "checkpoints are gone"),
+    ],
+)
+def test_a_model_outlives_its_checkpoints(sightword, toy, tmp_path, first, again, code, message):
+    arguments = toy.arguments("transformer", tmp_path, "epochs=1")
+    sightword(*arguments, *first)
+    shutil.rmtree(tmp_path / "checkpoints")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    result = sightword(*arguments, *again)
+    assert result.code == code and message in result.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_run_does_not_write_over_the_questions_that_it_is_given(sightword, toy, tmp_path):
+    (tmp_path / "checkpoints").mkdir()
+    questions = shutil.copy(toy.folder / "questions.jsonl", tmp_path / "checkpoints")
+    assert sightword(*toy.arguments("consqa", tmp_path, f"data.questions={questions}")).code == 2
+    assert (toy.folder / "questions.jsonl").read_bytes() == (tmp_path / "checkpoints" / "questions.jsonl").read_bytes()
 
 
 def test_a_folder_with_a_model_but_no_run_is_refused(sightword, toy, tmp_path):

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from sightword.errors import UserError
 from sightword.runtime.hub import pretrained_file
-from sightword.runtime.precision import int8_weight_limit
+from sightword.runtime.precision import int8_is_exact
 from sightword.vision.encoders import ENCODERS, load_encoder
 
 
@@ -37,7 +37,7 @@ def test_lower_precisions_stay_close(name, precision, tiny_encoder, photos):
     assert (rounded - exact).norm() < 0.03 * exact.norm()
 
 
-@pytest.mark.skipif(not int8_weight_limit(), reason="no exact int8 kernel on this CPU")
+@pytest.mark.skipif(not int8_is_exact(), reason="no exact int8 kernel on this CPU")
 def test_int8_features_do_not_depend_on_the_other_pictures(tiny_encoder, photos):
     tiny_encoder("mae")
     encoder = load_encoder("mae", precision="int8")

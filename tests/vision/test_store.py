@@ -56,6 +56,25 @@ def test_a_write_cut_short_is_resumed(photos, encoded):
     assert path.read_bytes() == whole
 
 
+@pytest.mark.parametrize("place", [5, 70, 200, -1], ids=["key", "scale", "value", "checksum"])
+def test_a_damaged_record_is_encoded_again_once(photos, encoded, place):
+    before, path = stored(photos), FeatureStore(None, "mae").path
+    damaged = bytearray(path.read_bytes())
+    damaged[place] ^= 0xC1
+    path.write_bytes(damaged)
+    encoded.clear()
+    for _ in range(2):
+        torch.testing.assert_close(stored(photos), before, rtol=0.02, atol=0.02)
+    assert len(encoded) == 1
+
+
+def test_a_damaged_description_loses_nothing(photos, encoded):
+    before = stored(photos)
+    (FeatureStore(None, "mae").folder / "store.json").write_bytes(b"\xff\x00")
+    assert torch.equal(stored(photos), before)
+    assert len(encoded) == len(photos)
+
+
 def test_writers_that_share_a_store_encode_each_picture_once(photos, encoded):
     with ThreadPoolExecutor() as pool:
         forwards, backwards = pool.map(stored, [photos, photos[::-1]])
@@ -64,8 +83,8 @@ def test_writers_that_share_a_store_encode_each_picture_once(photos, encoded):
 
 
 def test_a_store_from_a_later_release_is_refused():
-    (FeatureStore(None, "mae").folder / "store.json").write_text('{"format": 2}')
-    with pytest.raises(UserError, match="format version 2"):
+    (FeatureStore(None, "mae").folder / "store.json").write_text('{"format": 3, "encoder": ""}')
+    with pytest.raises(UserError, match="format version 3"):
         FeatureStore(None, "mae")
 
 

@@ -23,13 +23,16 @@ def features(
 
     Pictures already there are passed over, so a stopped run resumes.
     """
+    from sightword.jobs.destination import refuse_overwriting
     from sightword.runtime.devices import choose_device
-    from sightword.vision.export import check_export, export_features, find_pictures
+    from sightword.vision.export import check_export, export_features, find_pictures, name_list
     from sightword.vision.store import FeatureStore
 
     pictures = find_pictures(paths)
     if output:
         check_export(output, pictures)
+        for written in (output, name_list(output)):
+            refuse_overwriting(written, [path for _, path in pictures])
     store = FeatureStore(None, encoder, grid)
     known = len(store)
     found = store.features_of([path for _, path in pictures], choose_device(device))

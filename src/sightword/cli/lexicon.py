@@ -27,12 +27,14 @@ def lexicon(
     if output and not output.is_dir():
         raise UserError(f"There is no folder {output}.")
 
+    from sightword.jobs.destination import refuse_overwriting
     from sightword.research.lexicon_building import build_lexicon
     from sightword.terms.lexicon import lexicon_path
 
     languages = options.languages_of(targets)
-    built = build_lexicon(nltk_data, languages, labels, encoding, device)
     path = lexicon_path(languages, output)
+    refuse_overwriting(path, [labels])
+    built = build_lexicon(nltk_data, languages, labels, encoding, device)
     path.parent.mkdir(parents=True, exist_ok=True)
     built.save(path)
     names = {name for sense in built.senses for name in sense.names}

@@ -1,8 +1,10 @@
 """The `sightword` command. Each subcommand lives in its own module and imports torch only when run."""
 
+import errno
 import logging
+import os
 import sys
-from typing import TextIO
+from typing import Annotated, NoReturn, TextIO
 
 import typer
 
@@ -21,7 +23,9 @@ from sightword.cli.serve import serve
 from sightword.cli.train import train
 from sightword.cli.translate import translate
 from sightword.errors import UserError
+from sightword.runtime.extras import missing_extra
 from sightword.runtime.progress import log
+from sightword.runtime.tuning import rare_garbage_collection, reuse_freed_memory
 
 app = typer.Typer(
     help="Translate a sentence together with its picture.",
@@ -57,15 +61,58 @@ class _StandardError(logging.StreamHandler[TextIO]):
         super().emit(record)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"sightword {version('sightword')}")
+        raise typer.Exit
+
+
+Version = Annotated[bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")]
+
+
 @app.callback()
-def show_progress() -> None:
+def set_up(context: typer.Context, version: Version = False) -> None:
     log.handlers = [_StandardError()]
     log.setLevel(logging.INFO)
+    context.with_resource(rare_garbage_collection())
+    if context.invoked_subcommand == "train":
+        reuse_freed_memory()
 
 
 def main(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="sightword")
-    except (UserError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+        try:
+            app(arguments, prog_name="sightword")
+        finally:
+            _flush_output()
+    except ModuleNotFoundError as error:
+        if not (missing := missing_extra(error.name or "")):
+            raise
+        _fail(str(missing))
+    except UserError as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(_describe(error))
+
+
+def _flush_output() -> None:
+    """Left to the interpreter's exit, a failure would be reported in Python's words, and a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _describe(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        what = error.filename or "the output"
+        return f"Cannot write {what}: {error.strerror}. Free some space and run the command again."
+    return str(error)
+
+
+def _fail(message: str) -> NoReturn:
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(2)

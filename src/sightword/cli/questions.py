@@ -1,5 +1,6 @@
 """`sightword questions`"""
 
+import glob
 import json
 from pathlib import Path
 from typing import Annotated
@@ -37,6 +38,7 @@ def questions(
     """
     from sightword.data.corpora import read_split
     from sightword.engines.llm_client import Endpoint
+    from sightword.jobs.destination import refuse_overwriting
     from sightword.training.questions.offline import make_questions
     from sightword.training.questions.pairs import check_destination, write_pairs
     from sightword.training.questions.prompted import ask_for_questions
@@ -46,6 +48,7 @@ def questions(
     if sum(map(bool, (endpoint, model, cloze))) > 1:
         raise UserError("Choose one of --endpoint, --model and --cloze.")
     check_destination(output)
+    refuse_overwriting(output, data.glob(f"{glob.escape(split)}.*"))  # A file of questions is a valid corpus too.
     examples = read_split(data, split, source, target, image_dir, need_pictures=not all_lines, encoding=encoding)
     lines = set([line for line, example in enumerate(examples) if all_lines or example.image][:limit])
     if not lines:

@@ -46,7 +46,8 @@ def report(
     if output.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"The report is a web page, so {output} must end in .html.")
     aligned = [*(hypotheses or []), *(references or []), sources, images]
-    check_output(output, [*aligned, *(probes or []), *(sweeps or []), *(tables or [])])
+    run_files = [path for run in runs or [] for path in run.glob("*.json*")]
+    check_output(output, [*aligned, *run_files, *(probes or []), *(sweeps or []), *(tables or [])])
     lines = read_aligned(aligned, encoding)
     sentences = lines[sources] if sources else []
 
@@ -54,6 +55,7 @@ def report(
     if hypotheses and references and target:
         outputs = {name: lines[path] for name, path in by_name(hypotheses).items()}
         pictures = list(read_picture_list(images, image_dir, encoding)) if images else []
+        check_output(output, pictures)
         expected = [lines[path] for path in references]
         sections.append(page.systems_section(outputs, expected, sentences, pictures, target, protocol, examples))
     if runs:

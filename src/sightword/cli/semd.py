@@ -47,7 +47,7 @@ def build(
     if (max_contexts or encoder) if method == "lsa" else context_words:
         raise UserError("--context-words is for --method lsa; --max-contexts and --encoder are for sbert.")
     files = corpus_files(corpus)
-    check_output(output, [*files, words])
+    check_output(output, [*files, words, *(Path(encoder).rglob("*") if encoder else ())])
     wanted = {word for line in read_lines(words, encoding) for word in words_of(line)} if words else None
     if method == "lsa":
         from sightword.research.lsa import CONTEXT_WORDS, lsa_semd

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from sacrebleu.metrics import BLEU, CHRF, TER
@@ -30,7 +31,7 @@ class Score:
     def mean_of(line_scores: Sequence[float], signature: str) -> "Score":
         """A metric that averages scores between 0 and 1, on the others' scale of 0 to 100."""
         statistics = np.array([(score, 1.0) for score in line_scores])
-        return Score(statistics, lambda totals: float(100 * totals[0] / totals[1]), signature)
+        return Score(statistics, _percentage, signature)
 
 
 def evaluate(
@@ -95,11 +96,15 @@ def _metric(name: str, language: str, protocol: str) -> BLEU | CHRF | TER:
 def _sacrebleu(metric: BLEU | CHRF | TER, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Score:
     # These two methods are the ones sacrebleu's own significance tests are built on.
     statistics = np.array(metric._extract_corpus_statistics(hypotheses, references), dtype=float)
-    return Score(
-        statistics,
-        lambda totals: metric._compute_score_from_stats(totals.tolist()).score,
-        str(metric.get_signature()),
-    )
+    return Score(statistics, partial(_sacrebleu_score, metric), str(metric.get_signature()))
+
+
+def _sacrebleu_score(metric: BLEU | CHRF | TER, totals: np.ndarray) -> float:
+    return metric._compute_score_from_stats(totals.tolist()).score
+
+
+def _percentage(totals: np.ndarray) -> float:
+    return float(100 * totals[0] / totals[1])
 
 
 def _meteor(

@@ -1,15 +1,20 @@
 """Multi-head attention. A `bias` is added to the scores and broadcasts to [batch, heads, queries, keys]."""
 
+from contextlib import AbstractContextManager, nullcontext
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention import SDPBackend
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from sightword.model.config import ModelConfig
 from sightword.model.kv_cache import KVCache
 
-# For `sdpa_kernel`. cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps.
-ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+def attention_kernels(device: torch.device) -> AbstractContextManager[object]:
+    """cuDNN's attention builds a plan for each new shape, which takes longer than a hundred steps."""
+    others = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+    return sdpa_kernel(others) if device.type == "cuda" else nullcontext()
 
 
 class Attention(nn.Module):

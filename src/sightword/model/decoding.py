@@ -7,7 +7,7 @@ from sightword.model.kv_cache import KVCache, Lookup, packed_slots, slot_type
 from sightword.model.transformer import Transformer
 from sightword.runtime.memory import large_empty
 
-# Room for each source token. On a CPU, what is never written takes no memory; outgrowing it costs a copy.
+# Slots for each source token. On a CPU, what is never written takes no memory; outgrowing it costs a copy.
 PAST_SLOTS = 4
 
 

@@ -15,8 +15,9 @@ from torch import Tensor
 from sightword.errors import UserError
 from sightword.model.config import ModelConfig
 from sightword.model.pretrained_vocabularies import MarianVocabulary, T5Vocabulary, check_t5_pair
+from sightword.model.token_ids import TokenIds
 from sightword.model.transformer import Transformer, blank_network
-from sightword.runtime.hub import pretrained_file
+from sightword.runtime.hub import NotOnHubError, intact_file, pretrained_file
 
 WEIGHT_FILES = ("model.safetensors", "pytorch_model.bin")
 SIZES = ("vocabulary_size", "width", "feed_forward", "heads", "encoder_layers", "decoder_layers")
@@ -31,9 +32,11 @@ Sources = Iterator[tuple[str, list[str]]]
 
 @dataclass(frozen=True)
 class Checkpoint:
+    name: str
     folder: Path
     weights: Path
     config: ModelConfig
+    token_ids: TokenIds
     sources: Callable[[ModelConfig], Sources]
 
 
@@ -44,8 +47,10 @@ def find_checkpoint(name: str, source: str, target: str) -> Checkpoint:
         settings = json.loads(path.read_bytes())
         if settings["model_type"] == "t5":
             check_t5_pair(source, target)
-            config, sources, files = _t5_config(settings), _t5_sources, T5Vocabulary.FILES
+            ids = TokenIds.from_config(settings, T5Vocabulary.end)
+            config, sources, files = _t5_config(settings, ids.pad), _t5_sources, T5Vocabulary.FILES
         elif settings["model_type"] == "marian":
+            ids = TokenIds.from_config(settings, usual_end=0)
             config, sources, files = _marian_config(settings), _marian_sources, MarianVocabulary.FILES
         else:
             raise UserError(f"{name} is a {settings['model_type']} model. Use a T5 or Marian (OPUS-MT) one.")
@@ -56,12 +61,12 @@ def find_checkpoint(name: str, source: str, target: str) -> Checkpoint:
     for file in files:
         if not pretrained_file(name, file).exists():
             raise UserError(f"{name} lacks {file}, which holds its vocabulary. Copy it from the original model.")
-    return Checkpoint(path.parent, _find_weights(name, path.parent), config, sources)
+    return Checkpoint(name, path.parent, _find_weights(name, path.parent), config, ids, sources)
 
 
 def import_network(checkpoint: Checkpoint) -> Transformer:
     """The checkpoint's network, in fp32."""
-    stored = _read_weights(checkpoint.weights)
+    stored = _read_weights(intact_file(checkpoint.name, checkpoint.weights.name))
     network = blank_network(checkpoint.config)
     expected = network.state_dict()
     tensors = {}
@@ -84,7 +89,7 @@ def _find_weights(name: str, folder: Path) -> Path:
         raise UserError(f"{name} has neither {' nor '.join(WEIGHT_FILES)}.")
     try:
         return pretrained_file(name, WEIGHT_FILES[0])
-    except UserError:
+    except NotOnHubError:
         return pretrained_file(name, WEIGHT_FILES[1])
 
 
@@ -102,13 +107,13 @@ def _read_weights(path: Path) -> dict[str, Tensor]:
     return stored
 
 
-def _t5_config(settings: dict[str, Any]) -> ModelConfig:
+def _t5_config(settings: dict[str, Any], pad: int) -> ModelConfig:
     activation = settings.get("feed_forward_proj", "relu")
     # transformers 5 calls every T5 tied, and marks the untied ones by their unscaled output.
     tied = settings.get("scale_decoder_outputs", True) and settings.get("tie_word_embeddings", True)
     return ModelConfig(
         vocabulary_size=settings["vocab_size"],
-        pad=T5Vocabulary.pad,
+        pad=pad,
         width=settings["d_model"],
         feed_forward=settings["d_ff"],
         heads=settings["num_heads"],

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.runtime.kernels import Floats, Integers, compiled, exp, rows_of
+from sightword.runtime.kernels import Floats, Integers, compiled, dot_product, exp, rows_of
 
 NO_SLOT = -1
 
@@ -58,6 +58,7 @@ class Lookup:
 def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
     """One for each width, since a loop whose length is known becomes a few vector instructions."""
     shift = 16 if is_half else 0  # NumPy has no bf16, which is the upper half of a float32.
+    dot = dot_product(head_width, shift)
 
     def attend(query: Floats, table: np.ndarray, slots: Integers, bias: Floats, scale: float) -> Floats:
         heads, length = bias.shape[1:]
@@ -73,10 +74,7 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
             for place in range(count):
                 slot = slots[row, place]
                 for head in range(heads):
-                    score = np.float32(0)
-                    for column in range(head_width):
-                        key = np.uint32(pairs[slot, 0, head, column] << shift).view(np.float32)
-                        score += queries[row, head, column] * key
+                    score = dot(query, (row * heads + head) * head_width, table, (slot * 2 * heads + head) * head_width)
                     weights[place, head] = score * np.float32(scale) + own_bias[head, place]
                     highest[head] = max(highest[head], weights[place, head])
             for place in range(count):
@@ -96,7 +94,7 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
                         mixed[row, head, column] += weight * value
         return mixed.reshape(query.shape)
 
-    # Numba names its cache files after the function, and processes that compile at once must not share one.
+    # The name tells one width's loop from another's, in the cache and among the compiled symbols.
     attend.__qualname__ = f"attend_{head_width}_{shift}"
     return compiled(attend)
 

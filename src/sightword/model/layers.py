@@ -64,7 +64,7 @@ class Layer(nn.Module):
         self.feed_forward = Residual(config, FeedForward(config))
 
     def forward(self, states: Tensor, bias: Tensor | KVCache, *memory_and_bias: Tensor | KVCache) -> Tensor:
-        """While decoding, the remembered keys and values take the place of the biases and the memory."""
+        """While decoding, the cached keys and values take the place of the biases and the memory."""
         states = self.attention(states, bias)
         if self.cross_attention is not None:
             states = self.cross_attention(states, *memory_and_bias)

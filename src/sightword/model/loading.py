@@ -4,24 +4,30 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
+from weakref import WeakValueDictionary
 
 import torch
 
-from sightword.errors import UserError
+from sightword.errors import DownloadError, UserError
 from sightword.model.config import LARGE_FROM_WIDTH, ModelConfig
 from sightword.model.importing import find_checkpoint, import_network
 from sightword.model.lora import add_lora, merge_lora
 from sightword.model.pairs import T5, default_model
-from sightword.model.pretrained_vocabularies import read_pretrained_vocabulary
-from sightword.model.quantising import cached_int8, to_int8
+from sightword.model.quantising import cached_int8, file_stamps, to_int8
 from sightword.model.saving import HEADER, WEIGHTS, Adapter, Model, read_header, read_network
 from sightword.model.shipped import SHIPPED
 from sightword.model.subwords import Subwords, Vocabulary
+from sightword.model.token_ids import read_vocabulary, saved_token_ids
 from sightword.model.transformer import Transformer
 from sightword.runtime.devices import choose_device
-from sightword.runtime.precision import choose_precision, int8_weight_limit
+from sightword.runtime.precision import choose_precision, int8_is_exact
 
 DEFAULT = "default"
+
+# The networks in use. Languages whose weights are the same share one.
+_loaded: WeakValueDictionary[object, Transformer] = WeakValueDictionary()
+_loading = Lock()
 
 
 @dataclass(frozen=True)
@@ -43,18 +49,17 @@ def load_model(
 ) -> Model:
     """`name` is a shipped model, a folder or a hub repository; None is the pair's default.
 
-    `precision` is auto, int8, bf16 or fp32. Only an fp32 model can be trained.
+    `precision` is auto, int8, bf16 or fp32. With fp32 the network is the caller's own, and can be trained.
+    Any other is shared with the models that have the same weights.
     """
     place, name = choose_device(device), None if name == DEFAULT else name
-    if precision == "auto":
-        precision = choose_precision(place)
-    if precision not in ("int8", "bf16", "fp32"):
+    if precision not in ("auto", "int8", "bf16", "fp32"):
         raise UserError(f"Unknown precision {precision!r}. Use auto, int8, bf16 or fp32.")
     stored = _find_default(source, target) if name is None else _find(str(name), source, target)
-    if precision == "int8":
-        network = _read_int8(stored, place)
+    if precision == "fp32":
+        network = _read(stored, place, precision)
     else:
-        network = stored.read().to(place, torch.bfloat16 if precision == "bf16" else torch.float32)
+        network = _shared(stored, place, choose_precision(place) if precision == "auto" else precision)
     return Model(network, stored.vocabulary, source, target, str(name or default_model(source, target)))
 
 
@@ -88,8 +93,8 @@ def _find_default(source: str, target: str) -> _Stored:
         raise UserError(f"The source and target languages are both {source}. Name two different ones.")
     try:
         return _find(default_model(source, target), source, target)
-    except UserError as error:
-        raise UserError(
+    except DownloadError as error:
+        raise DownloadError(
             f"The default model from {source} to {target} cannot be loaded. {error}\n"
             "Its first use needs a connection, and OPUS-MT lacks some pairs (see huggingface.co/Helsinki-NLP). "
             "--model takes the folder or hub name of any T5 or Marian model; `sightword models` lists those "
@@ -106,7 +111,8 @@ def _find(name: str, source: str, target: str) -> _Stored:
         return _find_own(folder, name, source, target)
     _check_pretrained_name(name, source, target)
     checkpoint = find_checkpoint(name, source, target)
-    vocabulary = read_pretrained_vocabulary(checkpoint.folder, checkpoint.config.vocabulary_size, source, target)
+    size = checkpoint.config.vocabulary_size
+    vocabulary = read_vocabulary(checkpoint.folder, size, source, target, checkpoint.token_ids)
     return _Stored(checkpoint.config, vocabulary, (checkpoint.weights,), lambda: import_network(checkpoint))
 
 
@@ -147,16 +153,29 @@ def _find_own(folder: Path, name: str, source: str, target: str) -> _Stored:
     if (folder / Subwords.FILE).exists():
         vocabulary = Subwords.read(folder)
     elif any(folder.glob("*.spm")) or any(folder.glob("spiece.model")):
-        vocabulary = read_pretrained_vocabulary(folder, header.config.vocabulary_size, source, target)
+        vocabulary = read_vocabulary(folder, header.config.vocabulary_size, source, target, saved_token_ids(folder))
     else:
         raise UserError(f"{name} lacks its vocabulary, {Subwords.FILE}.")
     return _Stored(header.config, vocabulary, (folder / WEIGHTS,), lambda: read_network(folder))
 
 
-def _read_int8(stored: _Stored, device: torch.device) -> Transformer:
-    limit = int8_weight_limit() if device.type == "cpu" else None
-    if limit is None:
-        raise UserError(f"int8 gives no exact results on this {device.type}. Use the precision auto.")
-    if stored.config.width < LARGE_FROM_WIDTH:
-        return to_int8(stored.read(), limit)
-    return cached_int8(stored.read, stored.config, stored.files, limit)
+def _shared(stored: _Stored, device: torch.device, precision: str) -> Transformer:
+    def key() -> object:
+        return file_stamps(stored.files), stored.config, device, precision
+
+    with _loading:
+        network = _loaded.get(key()) or _read(stored, device, precision)
+        _loaded[key()] = network  # Reading may have replaced a damaged file.
+    return network
+
+
+def _read(stored: _Stored, device: torch.device, precision: str) -> Transformer:
+    # New adapters and fusions draw weights that are then replaced. The caller's random numbers stay as they were.
+    with torch.random.fork_rng(devices=[]):
+        if precision != "int8":
+            return stored.read().to(device, torch.bfloat16 if precision == "bf16" else torch.float32)
+        if device.type != "cpu" or not int8_is_exact():
+            raise UserError(f"int8 gives no exact results on this {device.type}. Use the precision auto.")
+        if stored.config.width < LARGE_FROM_WIDTH:
+            return to_int8(stored.read())
+        return cached_int8(stored.read, stored.config, stored.files)

@@ -28,7 +28,9 @@ class LoraLinear(nn.Module):
 
     @torch.no_grad()
     def merged(self) -> nn.Linear:
-        self.base.weight = nn.Parameter(self.base.weight + (self.up * self.row_size) @ self.down)
+        weight = self.base.weight.double()  # In float32 the last bit, and so the int8 weight, would vary by processor.
+        weight.addmm_(self.up * weight.norm(dim=1, keepdim=True), self.down.double())
+        self.base.weight = nn.Parameter(weight.to(self.base.weight.dtype))
         return self.base
 
 

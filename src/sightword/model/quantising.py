@@ -1,6 +1,5 @@
 """The transformer in int8, and the cache that spares a large one its conversion."""
 
-import hashlib
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -9,18 +8,19 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor, nn
+from xxhash import xxh3_64
 
 from sightword.model.config import ModelConfig
 from sightword.model.layers import FeedForward
 from sightword.model.transformer import Transformer, blank_network
+from sightword.runtime.cache import entry_path, if_writable
 from sightword.runtime.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers, quantise_weight
-from sightword.runtime.kernels import Floats, compiled, rows_of
+from sightword.runtime.kernels import Floats, compiled, rows_of, sum_and_squares
 from sightword.runtime.progress import log
-from sightword.runtime.storage import cache_folder, replacing
+from sightword.runtime.tensor_files import save_tensors
 
-FORMAT = 1
+FORMAT = 2
 
 
 class HalfEmbedding(nn.Module):
@@ -51,43 +51,50 @@ class QuickNorm(nn.Module):
 def _normalise(rows: Floats, gain: Floats, shift: Floats, centred: bool, epsilon: float) -> Floats:
     result, width = np.empty(rows.shape, np.float32), rows.shape[1]
     for row in range(len(rows)):
-        mean, squares = np.float32(0), np.float32(0)
-        for column in range(width if centred else 0):
-            mean += rows[row, column]
-        mean /= np.float32(width)
-        for column in range(width):
-            squares += (rows[row, column] - mean) ** 2
-        scale = np.float32(1 / math.sqrt(squares / width + epsilon))
+        total, squares = sum_and_squares(rows[row])
+        centre = total / width if centred else 0.0
+        mean, scale = np.float32(centre), np.float32(1 / math.sqrt(max(squares / width - centre**2, 0.0) + epsilon))
         for column in range(width):
             result[row, column] = (rows[row, column] - mean) * scale * gain[column] + shift[column]
     return result
 
 
-def to_int8(network: Transformer, limit: int) -> Transformer:
-    return _assemble(network.config, _quantise(network, limit).__getitem__)
+def to_int8(network: Transformer) -> Transformer:
+    return _assemble(network.config, _quantise(network).__getitem__)
 
 
-def cached_int8(read: Callable[[], Transformer], config: ModelConfig, files: Sequence[Path], limit: int) -> Transformer:
+def cached_int8(read: Callable[[], Transformer], config: ModelConfig, files: Sequence[Path]) -> Transformer:
     """`to_int8(read())`, where `read` is called only if one of the `files` it reads has changed."""
-    identity = repr(([str(file.resolve()) for file in files], limit))
-    path = cache_folder("int8") / f"{hashlib.sha256(identity.encode()).hexdigest()[:24]}.safetensors"
-    stamps = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    metadata = {"format": str(FORMAT), "made_from": repr((stamps, config))}
-    with suppress(FileNotFoundError, SafetensorError), safe_open(path, "pt") as stored:
-        if stored.metadata() == metadata:
-            return _assemble(config, stored.get_tensor)
+    path = entry_path("int8", [str(file.resolve()) for file in files], ".safetensors")
+    with suppress(OSError, SafetensorError), safe_open(path, "pt") as stored:
+        tensors = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+        if stored.metadata() == _metadata(tensors, config, files):
+            return _assemble(config, tensors.__getitem__)
     log.info("Converting the model to int8; this happens once")
-    tensors = _quantise(read(), limit)
-    with replacing(path) as scratch:
-        save_file(tensors, scratch, metadata)
+    tensors = _quantise(read())
+    with if_writable(path):
+        save_tensors(path, tensors, _metadata(tensors, config, files))
     return _assemble(config, tensors.__getitem__)
 
 
-def _quantise(network: Transformer, limit: int) -> dict[str, Tensor]:
+def file_stamps(files: Sequence[Path]) -> tuple[tuple[Path, int, int], ...]:
+    return tuple((file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+
+
+def _metadata(tensors: dict[str, Tensor], config: ModelConfig, files: Sequence[Path]) -> dict[str, str]:
+    """XXH3 keeps up with memory, and the tensors are about to be read anyway."""
+    checksum = xxh3_64()
+    for name, tensor in sorted(tensors.items()):
+        checksum.update(f"{name} {tensor.dtype} {tuple(tensor.shape)}".encode())
+        checksum.update(tensor.contiguous().view(torch.uint8).numpy().data)
+    return {"format": str(FORMAT), "made_from": ascii((file_stamps(files), config)), "checksum": checksum.hexdigest()}
+
+
+def _quantise(network: Transformer) -> dict[str, Tensor]:
     tensors = dict(network.state_dict())
     tensors.setdefault("output.weight", tensors["embedding.weight"])
     for name in {"output", *(name for name, _ in linear_layers(network) if not name.startswith("fusion."))}:
-        tensors[f"{name}.values"], tensors[f"{name}.scale"] = quantise_weight(tensors.pop(f"{name}.weight"), limit)
+        tensors[f"{name}.values"], tensors[f"{name}.scale"] = quantise_weight(tensors.pop(f"{name}.weight"))
     tensors["embedding.weight"] = tensors["embedding.weight"].to(torch.float16)
     return tensors
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor
 
 from sightword.errors import UserError
@@ -17,6 +17,7 @@ from sightword.model.subwords import Vocabulary
 from sightword.model.transformer import Transformer, blank_network
 from sightword.runtime.int8 import quantise_weight
 from sightword.runtime.storage import check_format, replacing
+from sightword.runtime.tensor_files import save_tensors
 
 FORMAT = 2  # adds `reads_hints`, and several targets joined by +
 HEADER = "sightword.json"
@@ -56,12 +57,11 @@ def save_model(model: Model, folder: Path, adapter: Adapter | None = None, int8:
     for name, tensor in _stored(model.network, adapter).items():
         tensor = tensor.float().cpu().contiguous()
         if int8 and tensor.dim() == 2:
-            values, scale = quantise_weight(tensor)
+            values, scale = quantise_weight(tensor, torch.iinfo(torch.int8).max)
             tensors |= {name: values, name + _SCALE: scale[:, None]}
         else:
             tensors[name] = tensor.clone()  # safetensors refuses views of one buffer
-    with replacing(folder / WEIGHTS) as scratch:
-        scratch.write_bytes(save(tensors))  # save_file would make it readable by its owner alone
+    save_tensors(folder / WEIGHTS, tensors)
     if adapter is None:
         model.vocabulary.save(folder)
     header = Header(model.source, model.target, model.network.config, adapter)

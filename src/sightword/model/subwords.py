@@ -8,6 +8,7 @@ from typing import Protocol, Self
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from sightword.errors import UserError
+from sightword.runtime.storage import replacing
 from sightword.text.alphabet import Alphabet
 
 
@@ -78,7 +79,8 @@ class Subwords:
             raise UserError(f"{folder / cls.FILE} is damaged.") from error
 
     def save(self, folder: Path) -> None:
-        (folder / self.FILE).write_bytes(self._processor.serialized_model_proto())
+        with replacing(folder / self.FILE) as scratch:
+            scratch.write_bytes(self._processor.serialized_model_proto())
 
     def encode_source(self, text: str) -> list[int]:
         return [*self._processor.encode(" ".join(text.split())), self.end]

@@ -10,8 +10,9 @@ from torch.nn import functional
 
 from sightword.errors import UserError
 from sightword.research.sentence_vectors import stored_vectors
+from sightword.runtime.hub import REVISIONS
 from sightword.runtime.int8 import convert_to_int8
-from sightword.runtime.precision import choose_precision, int8_weight_limit
+from sightword.runtime.precision import choose_precision
 from sightword.runtime.progress import progress
 from sightword.runtime.storage import cache_folder
 from sightword.runtime.workers import run_batches, worker_count
@@ -54,9 +55,12 @@ def _load(device: torch.device) -> tuple[Any, Any]:
     logging.disable_progress_bar()
     repository = ENCODERS["siglip2"].repository
     try:
-        tokenizer, network = AutoTokenizer.from_pretrained(repository), SiglipTextModel.from_pretrained(repository)
+        tokenizer, network = (
+            kind.from_pretrained(repository, revision=REVISIONS.get(repository))
+            for kind in (AutoTokenizer, SiglipTextModel)
+        )
     except OSError as error:
         raise UserError(f"Could not download {repository} from huggingface.co: {error}") from error
-    if choose_precision(device) == "int8" and (limit := int8_weight_limit()):
-        convert_to_int8(network, limit)
+    if choose_precision(device) == "int8":
+        convert_to_int8(network)
     return tokenizer, network.to(device).eval()

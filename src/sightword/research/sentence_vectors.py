@@ -12,6 +12,7 @@ import torch
 
 from sightword.errors import UserError
 from sightword.runtime.devices import choose_device
+from sightword.runtime.hub import REVISIONS
 from sightword.runtime.precision import trains_in_bf16
 from sightword.runtime.storage import cache_folder
 
@@ -67,7 +68,7 @@ def _load(name: str, device: str) -> Any:
 
     disable_progress_bar()
     try:
-        return SentenceTransformer(name, device=device)
+        return SentenceTransformer(name, device=device, revision=REVISIONS.get(name))
     except Exception as error:  # The hub and the library raise many kinds, all about the name given.
         reason = str(error).partition("\n")[0]
         raise UserError(f"Cannot load the sentence encoder {name}: {reason}") from None

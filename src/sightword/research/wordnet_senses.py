@@ -2,6 +2,7 @@
 
 import re
 import warnings
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -33,6 +34,7 @@ class WordNet:
                     "wordnet and extended_omw unpacked in it."
                 )
         nltk.data.path.append(str(folder.resolve()))  # NLTK reads only from folders on its path.
+        weakref.finalize(self, nltk.data.path.remove, nltk.data.path[-1])
         with warnings.catch_warnings(action="ignore"):  # that it has no multilingual part
             self._reader = WordNetCorpusReader(str(folder.resolve() / "corpora" / "wordnet"), None)
 

@@ -9,10 +9,10 @@ from sightword.runtime.int8 import AnyRowsInt8Linear, linear_layers, quantise_we
 
 
 class FrozenInt8Linear(nn.Module):
-    def __init__(self, layer: nn.Linear, limit: int) -> None:
+    def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        self.forwards = AnyRowsInt8Linear(*quantise_weight(layer.weight, limit), layer.bias)
-        self.backwards = AnyRowsInt8Linear(*quantise_weight(layer.weight.T.contiguous(), limit), None)
+        self.forwards = AnyRowsInt8Linear(*quantise_weight(layer.weight), layer.bias)
+        self.backwards = AnyRowsInt8Linear(*quantise_weight(layer.weight.T.contiguous()), None)
 
     def forward(self, states: Tensor) -> Tensor:
         return _Product.apply(states, self)
@@ -29,7 +29,7 @@ class _Product(torch.autograd.Function):
         return context.layer.backwards(gradient).to(gradient.dtype), None
 
 
-def convert_frozen_to_int8(module: nn.Module, limit: int) -> None:
+def convert_frozen_to_int8(module: nn.Module) -> None:
     for name, layer in linear_layers(module):
         if not layer.weight.requires_grad:
-            module.set_submodule(name, FrozenInt8Linear(layer, limit))
+            module.set_submodule(name, FrozenInt8Linear(layer))

@@ -9,13 +9,13 @@ from torch import Tensor, nn
 
 from sightword.runtime.kernels import Floats, compiled, rows_of
 
-FULL_RANGE = 127
-# Without VNNI, pairs of products are summed in 16 bits, which only 7-bit weights cannot overflow.
-REDUCED_RANGE = 63
+# Without VNNI, pairs of products are summed in 16 bits, which only 7-bit weights cannot overflow. Processors with
+# VNNI get the same weights, and so the same results.
+WEIGHT_LIMIT = 63
 _ZERO = 128
 
 
-def quantise_weight(weight: Tensor, limit: int = FULL_RANGE) -> tuple[Tensor, Tensor]:
+def quantise_weight(weight: Tensor, limit: int = WEIGHT_LIMIT) -> tuple[Tensor, Tensor]:
     """[outputs, inputs] -> int8 values within ±`limit`, and a float32 scale for each output."""
     weight = weight.detach().float()
     scale = weight.abs().amax(dim=1).clamp_(min=1e-30) / limit
@@ -33,13 +33,14 @@ class Int8Linear(nn.Module):
         self.out_features, self.in_features = values.shape
         self.rectified = rectified
         self.packed = torch.ops.onednn.qlinear_prepack(values, None)
-        self.scale = scale.clone()  # It may be a view that keeps a whole file mapped.
-        self.zero_points = torch.zeros(self.out_features, dtype=torch.long)
+        self.scale = rows_of(scale)[0].copy()  # It may be a view that keeps a whole file mapped.
         self.bias = rows_of(torch.zeros(self.out_features) if bias is None else bias)[0].copy()
+        # oneDNN is left the integers alone: each of its kernels rounds a scale and a bias in its own way.
+        self.ones, self.zero_points = torch.ones(self.out_features), torch.zeros(self.out_features, dtype=torch.long)
         # The fast kernels take unsigned inputs. Told of a zero point, they work out its effect at every call.
-        self.shift = None
+        self.offset = np.zeros(self.out_features, np.float32)
         if not rectified:
-            self.shift = -self._multiply(torch.full((1, self.in_features), _ZERO, dtype=torch.uint8))[0]
+            self.offset = self._multiply(torch.full((1, self.in_features), _ZERO, dtype=torch.uint8)).numpy()[0]
 
     def forward(self, states: Tensor) -> Tensor:
         """[..., inputs] -> float32 [..., outputs]"""
@@ -47,7 +48,7 @@ class Int8Linear(nn.Module):
         values = np.empty((self._padded(len(rows)), self.in_features), np.uint8)
         steps = _quantise_rows(rows, self.rectified, values)
         result = self._multiply(torch.from_numpy(values)).numpy()[: len(rows)]
-        _rescale_rows(result, steps, self.bias)
+        _rescale_rows(result, self.offset, self.scale, steps, self.bias)
         return torch.from_numpy(result.reshape(*states.shape[:-1], self.out_features))
 
     def _padded(self, rows: int) -> int:
@@ -55,7 +56,7 @@ class Int8Linear(nn.Module):
 
     def _multiply(self, values: Tensor) -> Tensor:
         return torch.ops.onednn.qlinear_pointwise.default(
-            values, 1.0, 0, self.packed, self.scale, self.zero_points, self.shift,
+            values, 1.0, 0, self.packed, self.ones, self.zero_points, None,
             1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
 
@@ -89,11 +90,11 @@ def _quantise_rows(rows: Floats, rectified: bool, values: NDArray[np.uint8]) -> 
 
 
 @compiled
-def _rescale_rows(result: Floats, steps: Floats, bias: Floats) -> None:
+def _rescale_rows(result: Floats, offset: Floats, scale: Floats, steps: Floats, bias: Floats) -> None:
     for row in range(len(result)):
         step = steps[row]
         for column in range(result.shape[1]):
-            result[row, column] = result[row, column] * step + bias[column]
+            result[row, column] = (result[row, column] - offset[column]) * scale[column] * step + bias[column]
 
 
 def linear_layers(module: nn.Module) -> Iterator[tuple[str, nn.Linear]]:
@@ -104,7 +105,7 @@ def linear_layers(module: nn.Module) -> Iterator[tuple[str, nn.Linear]]:
         yield name, layer
 
 
-def convert_to_int8(module: nn.Module, limit: int) -> None:
-    """Replace the module's linear layers, for inference. `limit` is `choice.int8_weight_limit()`."""
+def convert_to_int8(module: nn.Module) -> None:
+    """Replace the module's linear layers, for inference."""
     for name, layer in linear_layers(module):
-        module.set_submodule(name, Int8Linear(*quantise_weight(layer.weight, limit), layer.bias))
+        module.set_submodule(name, Int8Linear(*quantise_weight(layer.weight), layer.bias))

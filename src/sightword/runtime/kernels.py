@@ -1,35 +1,83 @@
-"""Loops that Numba compiles for the CPU, where PyTorch would need many passes or many small calls."""
+"""Loops that Numba compiles for the CPU, where PyTorch would need many passes or many small calls.
+
+They give the same bits whatever the width of the processor's vectors. Quantising magnifies a difference in the last
+bit, layer by layer, until it can change a word.
+"""
 
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 from torch import Tensor
 
-from sightword.runtime.storage import cache_root
+from sightword.runtime.loop_cache import LoopCache
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
-# Sums may be reordered, and so vectorised. Infinities keep their meaning.
-_FREEDOMS = {"reassoc", "contract", "arcp", "nsz", "nnan"}
 
+def compiled(loop: Callable[..., Any], any_order: bool = False) -> Callable[..., Any]:
+    """Compiled at its first call and kept in the cache. It runs without the interpreter's lock.
 
-def compiled(loop: Callable[..., Any]) -> Callable[..., Any]:
-    """Compiled at its first call and kept in the cache. It runs without the interpreter's lock."""
-    settings: Any = numba.config
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(cache_root() / "loops")
-    try:
-        return numba.njit(loop, nogil=True, cache=True, fastmath=_FREEDOMS, error_model="numpy")
-    finally:
-        settings.CACHE_DIR = usual
+    `any_order` lets sums be reordered, and so vectorised. Infinities always keep their meaning.
+    """
+    freedoms = {"nsz", "nnan", "reassoc", "contract"} if any_order else {"nsz", "nnan"}
+    dispatcher: Any = numba.njit(loop, nogil=True, fastmath=freedoms, error_model="numpy")
+    dispatcher._cache = LoopCache(loop, __file__)
+    return dispatcher
 
 
 def rows_of(tensor: Tensor) -> Floats:
     """[..., width] -> float32 [rows, width], sharing the tensor's memory if it can."""
     return tensor.detach().float().contiguous().numpy().reshape(-1, tensor.shape[-1])
+
+
+@partial(compiled, any_order=True)
+def sum_and_squares(values: Floats) -> tuple[float, float]:
+    """In float64, where the order of the terms does not reach float32's last bit."""
+    total = squares = 0.0
+    for index in range(len(values)):
+        value = np.float64(values[index])
+        total += value
+        squares += value * value
+    return total, squares
+
+
+def dot_product(width: int, shift: int) -> Callable[..., np.float32]:
+    """For compiled loops: `dot(floats, start, bits, start)` over `width` items of two contiguous arrays.
+
+    The integers of `bits`, moved up by `shift`, are float32s. The products are added half to half, a fixed order
+    that is as quick as any.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        def load(place: int) -> Any:
+            kind = signature.args[place]
+            data = context.make_array(kind)(context, builder, arguments[place]).data
+            vector = ir.VectorType(context.get_data_type(kind.dtype), width)
+            address = builder.bitcast(builder.gep(data, [arguments[place + 1]]), vector.as_pointer())
+            return builder.load(address, align=kind.dtype.bitwidth // 8)
+
+        def constant(items: Any) -> Any:
+            return ir.Constant(ir.VectorType(ir.IntType(32), len(items)), list(items))
+
+        shifts, floats = constant([shift] * width), load(0)
+        bits = builder.shl(builder.zext(load(2), shifts.type), shifts)
+        terms = builder.fmul(floats, builder.bitcast(bits, floats.type))
+        while (count := terms.type.count) % 2 == 0:
+            halves = range(count // 2), range(count // 2, count)
+            terms = builder.fadd(*(builder.shuffle_vector(terms, terms, constant(half)) for half in halves))
+        return reduce(builder.fadd, (builder.extract_element(terms, ir.IntType(32)(at)) for at in range(count)))
+
+    def dot(typing: Any, floats: Any, floats_start: Any, bits: Any, bits_start: Any) -> Any:
+        return numba.float32(floats, numba.intp, bits, numba.intp), generate
+
+    return intrinsic(dot)
 
 
 @compiled

@@ -7,9 +7,8 @@ from threading import get_ident
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.attention import sdpa_kernel
 
-from sightword.model.attention import ATTENTION
+from sightword.model.attention import attention_kernels
 from sightword.model.config import LARGE_FROM_WIDTH
 from sightword.model.decoding import Decoding
 from sightword.model.kv_cache import slot_type
@@ -70,7 +69,7 @@ def beam_search(
         max(_bytes_needed(model.network, len(source), frontier.usual_rows), budget // MOST_SENTENCES[device.type])
         for source, frontier in zip(sources, frontiers, strict=True)
     ]
-    with sdpa_kernel(ATTENTION):
+    with attention_kernels(device):
         run_batches(search, even_batches(sizes, budget, workers), workers)
     return [frontier.best() for frontier in frontiers]
 
@@ -82,8 +81,8 @@ def _margin(network: Transformer, beam: int) -> float:
 
 def _bytes_needed(network: Transformer, length: int, rows: int) -> int:
     config = network.config
-    remembered = length * (1 + rows) * config.decoder_layers * 2 * config.attention_width
-    return slot_type(network.embedding.weight).itemsize * remembered + 8 * rows * config.vocabulary_size
+    cached = length * (1 + rows) * config.decoder_layers * 2 * config.attention_width
+    return slot_type(network.embedding.weight).itemsize * cached + 8 * rows * config.vocabulary_size
 
 
 def _search(model: Model, decoding: Decoding, frontiers: list[Frontier], settings: Settings) -> None:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
-from torch.nn.attention import sdpa_kernel
 from torch.nn.utils.rnn import pad_sequence
 
-from sightword.model.attention import ATTENTION
+from sightword.model.attention import attention_kernels
 from sightword.model.saving import Model
 from sightword.search.batches import device_of, encode_batch, sorted_batches
 
@@ -16,7 +15,6 @@ LOGIT_ROWS = 256  # All of a batch's logits would take more memory than the netw
 
 
 @torch.inference_mode()
-@sdpa_kernel(ATTENTION)
 def score_translations(
     model: Model,
     sources: Sequence[list[int]],
@@ -25,12 +23,13 @@ def score_translations(
 ) -> list[float]:
     """`targets` come from `encode_target`, so each ends with the end token, which is scored too."""
     sizes = [max(len(source), len(target)) for source, target in zip(sources, targets, strict=True)]
-    scores = [0.0] * len(sizes)
-    for batch in sorted_batches(sizes, TOKENS_IN_BATCH[device_of(model.network).type]):
-        pictures = [features[row] if features else None for row in batch]
-        memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
-        for row, score in zip(batch, _score(model, memory, padding, [targets[row] for row in batch]), strict=True):
-            scores[row] = score
+    scores, device = [0.0] * len(sizes), device_of(model.network)
+    with attention_kernels(device):
+        for batch in sorted_batches(sizes, TOKENS_IN_BATCH[device.type]):
+            pictures = [features[row] if features else None for row in batch]
+            memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
+            for row, score in zip(batch, _score(model, memory, padding, [targets[row] for row in batch]), strict=True):
+                scores[row] = score
     return scores
 
 

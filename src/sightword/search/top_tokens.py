@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.runtime.kernels import Floats, Integers, compiled, exp, highest
+from sightword.runtime.kernels import Floats, Integers, compiled, exp, highest, sum_and_squares
 
 LANES = 128
 
@@ -27,9 +27,10 @@ def top_tokens(logits: Tensor, banned: Tensor, count: int) -> tuple[list[list[fl
 @compiled
 def _top_tokens(logits: Floats, banned: Integers, count: int) -> tuple[Floats, Integers]:
     values, tokens = np.empty((len(logits), count), np.float32), np.empty((len(logits), count), np.int64)
+    scratch = np.empty(logits.shape[1], np.float32)
     for row in range(len(logits)):
         scores = logits[row]
-        _log_softmax(scores)
+        _log_softmax(scores, scratch)
         for token in banned:
             scores[token] = -np.inf
         _keep_best(scores, values[row], tokens[row])
@@ -37,11 +38,11 @@ def _top_tokens(logits: Floats, banned: Integers, count: int) -> tuple[Floats, I
 
 
 @compiled
-def _log_softmax(scores: Floats) -> None:
-    peak, total = highest(scores), np.float32(0)
+def _log_softmax(scores: Floats, scratch: Floats) -> None:
+    peak = highest(scores)
     for token in range(len(scores)):
-        total += exp(scores[token] - peak)
-    shift = peak + np.float32(math.log(total))
+        scratch[token] = exp(scores[token] - peak)
+    shift = peak + np.float32(math.log(sum_and_squares(scratch)[0]))
     for token in range(len(scores)):
         scores[token] -= shift
 

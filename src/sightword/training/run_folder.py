@@ -9,13 +9,13 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor
 
 from sightword.errors import UserError
-from sightword.model import saving
+from sightword.model import saving, token_ids
 from sightword.model.subwords import Subwords
 from sightword.runtime.storage import check_format, replacing
+from sightword.runtime.tensor_files import save_tensors
 from sightword.training.recipe import Recipe, recipe_from
 
 FORMAT = 1
@@ -67,6 +67,7 @@ class RunFolder:
             self._check_same(description)
         else:
             self._check_free()
+        self._check_inputs(description.recipe)
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.path / ".run.lock").acquire(timeout=0)
@@ -76,7 +77,8 @@ class RunFolder:
             stored = {"format": FORMAT, **vars(description), "recipe": description.recipe.settings()}
             with replacing(self.description_file) as scratch:
                 scratch.write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
-            self.checkpoints.mkdir(exist_ok=True)
+            if not self._has_model():
+                self.checkpoints.mkdir(exist_ok=True)
             yield
 
     def description(self) -> RunDescription:
@@ -94,6 +96,14 @@ class RunFolder:
         if self.latest.exists():
             state, metadata = read_tensors(self.latest)
             position = Position(**json.loads(metadata["position"]))
+        elif self._has_model():
+            # The log's last line says when the finished model was saved.
+            if self.metrics.exists() and b'"saved_bleu"' in self.metrics.read_bytes():
+                return Position(finished=True), state
+            raise UserError(
+                f"{self.path} holds a model, but its checkpoints are gone, so the run cannot resume. "
+                f"To train on from that model, choose another --out and add --set model.start_from={self.path}."
+            )
         with self.metrics.open("ab") as file:
             file.truncate(min(position.log_bytes, file.tell()))
         return position, state
@@ -112,8 +122,17 @@ class RunFolder:
         with self.metrics.open("a", encoding="utf-8") as file:
             print(json.dumps(values), file=file)
 
+    def _has_model(self) -> bool:
+        return (self.path / saving.WEIGHTS).exists()
+
+    def _check_inputs(self, recipe: Recipe) -> None:
+        for name in (recipe.data.questions, recipe.data.extra, recipe.picture.features, recipe.picture.feature_names):
+            path = Path(name).resolve()
+            if name and (path.is_relative_to(self.checkpoints.resolve()) or path == self.metrics.resolve()):
+                raise UserError(f"The run would overwrite {name}, which is an input. Move it, or choose another --out.")
+
     def _check_free(self) -> None:
-        model_files = [self.path / name for name in (saving.HEADER, saving.WEIGHTS, Subwords.FILE)]
+        model_files = [self.path / name for name in (saving.HEADER, saving.WEIGHTS, Subwords.FILE, token_ids.FILE)]
         pretrained_vocabulary = [*self.path.glob("*.spm"), *self.path.glob("*.model"), *self.path.glob("vocab.json")]
         for path in (self.metrics, self.checkpoints, *model_files, *pretrained_vocabulary):
             if path.exists():
@@ -126,17 +145,13 @@ class RunFolder:
         if not changes and stored.data_fingerprint != wanted.data_fingerprint:
             changes = ["its data was different"]
         # A run that failed before its first checkpoint has nothing to lose, and its settings may be the fault.
-        if changes and self.latest.exists():
+        if changes and (self.latest.exists() or self._has_model()):
             raise UserError(f"{self.path} holds another run ({'; '.join(changes)}). Choose another --out.")
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], **metadata: str) -> None:
-    with replacing(path) as scratch:
-        save_file(
-            {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()},
-            scratch,
-            {"format": str(FORMAT), **metadata},
-        )
+    copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
+    save_tensors(path, copies, {"format": str(FORMAT), **metadata})
 
 
 def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:

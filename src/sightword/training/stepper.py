@@ -6,13 +6,11 @@ from functools import reduce
 
 import torch
 from torch import Tensor
-from torch.nn.attention import sdpa_kernel
 
-from sightword.model.attention import ATTENTION
+from sightword.model.attention import attention_kernels
 from sightword.model.dropout import own_generator
 from sightword.runtime.frozen import convert_frozen_to_int8
-from sightword.runtime.memory import reuse_freed_memory
-from sightword.runtime.precision import choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.runtime.precision import choose_precision, trains_in_bf16
 from sightword.runtime.processes import Processes
 from sightword.runtime.workers import run_batches, worker_count
 from sightword.training.batches import Batch
@@ -31,12 +29,11 @@ class Stepper:
         device: torch.device,
         processes: Processes,
     ) -> None:
-        reuse_freed_memory()
         bf16 = trains_in_bf16(device) if settings.precision == "auto" else settings.precision == "bf16"
         self.objective = copy.deepcopy(objective).to(device, torch.bfloat16 if bf16 else torch.float32)
-        if settings.precision == "auto" and choose_precision(device) == "int8" and (limit := int8_weight_limit()):
+        if settings.precision == "auto" and choose_precision(device) == "int8":
             for stack in (self.objective.network.encoder, self.objective.network.decoder):
-                convert_frozen_to_int8(stack, limit)
+                convert_frozen_to_int8(stack)
         self.optimizer = Optimizer(self.objective, flat_weights(objective), settings, processes)
         self.features = features
         self.device = device
@@ -65,7 +62,7 @@ class Stepper:
     def _step(self, batch: Batch, rate: Tensor) -> None:
         workers = worker_count(self.device) if self.processes.count == 1 else 1
         shares = next(count for count in (4, 2, 1) if count <= min(workers, len(batch.translation.source)))
-        with sdpa_kernel(ATTENTION):
+        with attention_kernels(self.device):
             gradient, parts = self._gradient(batch) if shares == 1 else self._gradient_in_shares(batch, shares)
         self.optimizer.step(gradient, rate)
         self._totals += parts

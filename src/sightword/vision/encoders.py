@@ -14,7 +14,8 @@ from torch.nn import functional
 from sightword.data.pictures import Picture, open_picture
 from sightword.errors import UserError
 from sightword.runtime.hub import pretrained_file
-from sightword.runtime.precision import Precision, choose_precision, int8_weight_limit, trains_in_bf16
+from sightword.runtime.partial_download import WEIGHTS, Part, weights_with
+from sightword.runtime.precision import Precision, choose_precision, int8_is_exact, trains_in_bf16
 from sightword.runtime.workers import run_batches, worker_count
 from sightword.vision.resnet import ResNet
 from sightword.vision.vit import VisionTransformer, VitShape, vit_weights
@@ -32,14 +33,16 @@ class EncoderSpec:
     mean: tuple[float, float, float] = (0.5, 0.5, 0.5)
     deviation: tuple[float, float, float] = (0.5, 0.5, 0.5)
     resampling: Image.Resampling = Image.Resampling.BILINEAR
+    part: Part | None = None  # where most of the checkpoint is not the picture encoder
 
 
 _IMAGENET = (224, IMAGENET_MEAN, IMAGENET_DEVIATION, Image.Resampling.BICUBIC)
+_SIGLIP_PICTURE_SIDE = Part("vision_model.", "369f296baab86ee99e9509be2bcb076a")
 ENCODERS = {
     "mae": EncoderSpec("facebook/vit-mae-base", 768, 14, *_IMAGENET),
     "vit": EncoderSpec("google/vit-base-patch16-224", 768, 14),
     "resnet50": EncoderSpec("microsoft/resnet-50", 2048, 1, *_IMAGENET),
-    "siglip2": EncoderSpec("google/siglip2-base-patch16-224", 768, 1),
+    "siglip2": EncoderSpec("google/siglip2-base-patch16-224", 768, 1, part=_SIGLIP_PICTURE_SIDE),
 }
 
 
@@ -87,13 +90,13 @@ class PictureEncoder:
 def load_encoder(
     name: str, grid: int = 2, device: str | torch.device = "cpu", precision: Precision | None = None
 ) -> PictureEncoder:
-    """By default in the fastest precision that the device computes correctly."""
+    """By default in the precision that `choose_precision` gives."""
     grid, device = feature_grid(name, grid), torch.device(device)
     precision = precision or choose_precision(device)
-    network = _read_network(ENCODERS[name].repository).requires_grad_(False)
+    network = _read_network(ENCODERS[name]).requires_grad_(False)
     # ResNet-50 has no int8 form: even with a scale for each channel, its features move by a seventh.
-    if precision == "int8" and isinstance(network, VisionTransformer) and (limit := int8_weight_limit()):
-        network.use_int8(limit, trains_in_bf16(device))
+    if precision == "int8" and isinstance(network, VisionTransformer) and int8_is_exact():
+        network.use_int8(trains_in_bf16(device))
     else:
         is_half = precision == "bf16" or (precision == "int8" and trains_in_bf16(device))
         network.to(device, torch.bfloat16 if is_half else torch.float32)
@@ -103,9 +106,9 @@ def load_encoder(
     return PictureEncoder(ENCODERS[name], network, grid, device)
 
 
-def _read_network(repository: str) -> nn.Module:
-    config = json.loads(pretrained_file(repository, "config.json").read_bytes())
-    path = pretrained_file(repository, "model.safetensors")
+def _read_network(spec: EncoderSpec) -> nn.Module:
+    config = json.loads(pretrained_file(spec.repository, "config.json").read_bytes())
+    path = weights_with(spec.repository, spec.part) if spec.part else pretrained_file(spec.repository, WEIGHTS)
 
     def read(name: str) -> Tensor:
         # With a mapping of its own, each float32 tensor leaves memory as soon as it has been converted.

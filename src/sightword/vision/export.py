@@ -31,7 +31,7 @@ def find_pictures(paths: Sequence[Path]) -> list[tuple[str, Path]]:
     return pictures
 
 
-def _name_list(array: Path) -> Path:
+def name_list(array: Path) -> Path:
     return array.with_suffix(".names.txt")
 
 
@@ -47,7 +47,7 @@ def check_export(array: Path, pictures: Sequence[tuple[str, Path]]) -> None:
 def export_features(array: Path, features: Features, names: Sequence[str]) -> None:
     """float32 [pictures, vectors, width], written a few rows at a time"""
     header = {"descr": "<f4", "fortran_order": False, "shape": (len(features), features.vectors, features.width)}
-    with replacing(_name_list(array)) as listing, replacing(array) as scratch, scratch.open("wb") as file:
+    with replacing(name_list(array)) as listing, replacing(array) as scratch, scratch.open("wb") as file:
         listing.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
         np.lib.format.write_array_header_1_0(file, header)
         for first in range(0, len(features), ROWS_AT_ONCE):

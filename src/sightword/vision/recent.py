@@ -1,39 +1,20 @@
-"""What this process remembers of the last few pictures, so that several translators share the work."""
+"""Caches of the last few pictures, so that the translators of one process share the work."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
 
 import torch
+from cachetools import LRUCache, cached
 from torch import Tensor
 
 from sightword.data.pictures import Picture, open_picture, picture_digest
 from sightword.vision.encoders import load_encoder
 
-REMEMBERED_PICTURES = 512
+CACHED_PICTURES = 512
 
-
-class _Recent:
-    """A mapping that forgets its least recently used entry. Threads may share it."""
-
-    def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, Any] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable) -> Any:
-        with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-            return self._entries.get(key)
-
-    def put(self, key: Hashable, value: Any) -> None:
-        with self._lock:
-            self._entries[key] = value
-            if len(self._entries) > REMEMBERED_PICTURES:
-                self._entries.popitem(last=False)
+_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -44,28 +25,31 @@ class CheckedPicture:
     picture: Picture = field(compare=False)
 
 
-_opened = _Recent()
-
-
 def check_picture(picture: Picture) -> CheckedPicture:
     """Raise `PictureError` unless the picture decodes to its end."""
-    digest = picture_digest(picture)
-    if not _opened.get(digest):
-        open_picture(picture, size=1)
-        _opened.put(digest, True)
-    return CheckedPicture(digest, picture)
+    checked = CheckedPicture(picture_digest(picture), picture)
+    _decode(checked)
+    return checked
+
+
+@cached(LRUCache(CACHED_PICTURES), key=lambda checked: checked.digest, lock=_lock)
+def _decode(checked: CheckedPicture) -> None:
+    open_picture(checked.picture, size=1)
 
 
 def encode_pictures(name: str, pictures: Sequence[Picture], grid: int = 2, device: str = "cpu") -> Tensor:
     """-> float32 [pictures, vectors, width]. The encoder is loaded when a picture first needs it."""
     recent = _encodings(name, grid, str(device))
     digests = [picture_digest(picture) for picture in pictures]
-    features = {digest: recent.get(digest) for digest in digests}
-    new = {digest: picture for digest, picture in zip(digests, pictures, strict=True) if features[digest] is None}
-    if new:
-        for digest, row in zip(new, _encoder(name, grid, str(device)).encode(list(new.values())), strict=True):
-            features[digest] = row.clone()  # a view would keep its whole batch alive
-            recent.put(digest, features[digest])
+    with _lock:
+        features = {digest: recent[digest] for digest in digests if digest in recent}
+    if new := {digest: picture for digest, picture in zip(digests, pictures, strict=True) if digest not in features}:
+        rows = _encoder(name, grid, str(device)).encode(list(new.values()))
+        # A view would keep its whole batch alive.
+        encoded = {digest: row.clone() for digest, row in zip(new, rows, strict=True)}
+        with _lock:
+            recent.update(encoded)
+        features |= encoded
     return torch.stack([features[digest] for digest in digests])
 
 
@@ -73,5 +57,5 @@ _encoder = cache(load_encoder)
 
 
 @cache
-def _encodings(name: str, grid: int, device: str) -> _Recent:
-    return _Recent()
+def _encodings(name: str, grid: int, device: str) -> LRUCache[str, Tensor]:
+    return LRUCache(CACHED_PICTURES)

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from filelock import FileLock
 from torch import Tensor
+from xxhash import xxh3_64
 
 from sightword.data.pictures import Picture, picture_digest
 from sightword.errors import UserError
@@ -17,7 +18,7 @@ from sightword.runtime.storage import cache_folder, check_format, replacing
 from sightword.vision.encoders import ENCODERS, feature_grid, load_encoder
 from sightword.vision.features import Features, quantize
 
-FORMAT = 1
+FORMAT = 2  # adds a checksum to each record
 PICTURES_PER_WRITE = 64
 
 
@@ -25,7 +26,8 @@ class FeatureStore:
     """One file of fixed-size records for each encoder and grid, which only ever grows.
 
     A record holds its own key, so there is no index to fall out of step, and the most that a kill
-    can leave behind is part of a record at the end, which the next writer replaces.
+    can leave behind is part of a record at the end, which the next writer replaces. A damaged record
+    counts as missing, and the last record with a key is the one that holds.
     """
 
     def __init__(self, folder: Path | None, encoder_name: str, grid: int = 2) -> None:
@@ -34,9 +36,11 @@ class FeatureStore:
         self.folder = (folder or cache_folder("features")) / f"{encoder_name}-{self.grid}x{self.grid}"
         self.path = self.folder / "records.bin"
         vectors, width = self.grid**2, ENCODERS[encoder_name].width
-        self.record = np.dtype([("key", "S64"), ("scales", "<f4", (vectors,)), ("values", "i1", (vectors, width))])
+        fields = [("key", "S64"), ("scales", "<f4", (vectors,)), ("values", "i1", (vectors, width))]
+        self.has_checksums = self._format() > 1
+        self.record = np.dtype([*fields, ("checksum", "<u8")] if self.has_checksums else fields)
         self.row_of: dict[str, int] = {}
-        self._check_description()
+        self._rows_seen = 0
         self._refresh()
 
     def __len__(self) -> int:
@@ -46,6 +50,7 @@ class FeatureStore:
         """The pictures' features, in order. The encoder is loaded only if some are missing."""
         keys = [picture_digest(picture) for picture in pictures]
         self._refresh()
+        self._forget_damaged(keys)
         missing = {key: picture for key, picture in zip(keys, pictures, strict=True) if key not in self.row_of}
         if missing:
             self._encode(missing, device)
@@ -69,6 +74,8 @@ class FeatureStore:
         values, scales = quantize(features)
         records = np.zeros(len(keys), self.record)
         records["key"], records["values"], records["scales"] = keys, values.numpy(), scales.numpy()
+        if self.has_checksums:
+            records["checksum"] = [_checksum(record) for record in records]
         self.path.touch()
         with self.path.open("r+b") as file:
             file.seek(self._count() * self.record.itemsize)
@@ -86,21 +93,34 @@ class FeatureStore:
 
     def _refresh(self) -> None:
         """Learn of the records written since the last look, by this process or another."""
-        known = len(self.row_of)
-        for row, key in enumerate(self._records()["key"][known:], known):
-            self.row_of[key.decode()] = row
+        for key in self._records()["key"][self._rows_seen :]:
+            self.row_of[key.decode("latin-1")] = self._rows_seen
+            self._rows_seen += 1
 
-    def _check_description(self) -> None:
+    def _forget_damaged(self, keys: Sequence[str]) -> None:
+        records = self._records()
+        for key in self.row_of.keys() & keys if self.has_checksums else ():
+            record = records[self.row_of[key]]
+            if record["checksum"] != _checksum(record):
+                del self.row_of[key]
+
+    def _format(self) -> int:
         path = self.folder / "store.json"
         expected = {"format": FORMAT, "encoder": ENCODERS[self.encoder_name].repository, "grid": self.grid}
-        if not path.exists():
+        try:
+            stored = json.loads(path.read_bytes())
+            version, encoder = stored["format"], stored["encoder"]
+        except (FileNotFoundError, ValueError, TypeError, KeyError):
+            # Records of another layout will fail their checksums.
             self.folder.mkdir(parents=True, exist_ok=True)
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(expected), encoding="utf-8")
-        try:
-            found = dict(json.loads(path.read_bytes()))
-        except (ValueError, TypeError) as error:
-            raise UserError(f"{path} is damaged. Delete {self.folder} to encode its pictures again.") from error
-        check_format(found.get("format"), FORMAT, path)
-        if found != expected:
-            raise UserError(f"{self.folder} holds features of {found.get('encoder')}, not {expected['encoder']}.")
+            return FORMAT
+        check_format(version, FORMAT, path, oldest=1)
+        if encoder != expected["encoder"]:
+            raise UserError(f"{self.folder} holds features of {encoder}, not {expected['encoder']}. Delete it.")
+        return int(version)
+
+
+def _checksum(record: np.void) -> int:
+    return xxh3_64(record.tobytes()[: -record["checksum"].nbytes]).intdigest()

@@ -116,9 +116,9 @@ class VisionTransformer(nn.Module):
         states = self.pool(self.norm(self.blocks(states))[:, self.class_tokens :])
         return states.transpose(1, 2).unflatten(2, (-1, self.side if self.class_tokens else 1))
 
-    def use_int8(self, limit: int, bf16_is_fast: bool) -> None:
+    def use_int8(self, bf16_is_fast: bool) -> None:
         """For a CPU. Residuals and norms stay in float32."""
-        convert_to_int8(self, limit)
+        convert_to_int8(self)
         for block in self.blocks.children():
             assert isinstance(block, Block)
             block.attend = _attend_in_bf16 if bf16_is_fast else _attend

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sightword.data.corpora import Example
-from sightword.errors import UserError
+from sightword.errors import DownloadError
 from sightword.training.questions import offline
 from sightword.training.questions.offline import make_pairs, make_questions
 from sightword.training.questions.pairs import GAP, read_pairs
@@ -58,13 +58,24 @@ def test_a_translation_with_the_wrong_verb_is_not_used(monkeypatch):
     assert "hold" not in questions and "paint" not in questions
 
 
-def test_with_no_translator_clozes_serve_and_are_not_cached(monkeypatch, empty_cache):
+def test_a_failed_download_stops_the_command_and_names_the_other_method(sightword, monkeypatch, tmp_path):
     def unreachable(*_):
-        raise UserError("No network.")
+        raise DownloadError("No network.")
 
     monkeypatch.setattr("sightword.model.loading.load_model", unreachable)
-    assert {pair.target_form for pair in make_pairs(EXAMPLES, "en", "de", wanted=ALL)} == {"cloze"}
-    assert not list(empty_cache.glob("questions/*"))
+    output = tmp_path / "questions.jsonl"
+    result = sightword("questions", "--data", write_corpus(tmp_path), "--to", "de", "--all-lines", "--output", output)
+    assert result.code == 2 and "No network." in result.err and "--cloze" in result.err
+    assert not output.exists()
+    with pytest.raises(DownloadError):
+        make_pairs(EXAMPLES, "en", "fr", wanted=ALL)
+
+
+def test_damaged_cached_pairs_are_made_again(empty_cache):
+    first = make_pairs(EXAMPLES, "en", "de", wanted=ALL, cloze=True)
+    (cached,) = empty_cache.glob("questions/*")
+    cached.write_bytes(cached.read_bytes().replace(b"What", b"Wait"))
+    assert make_pairs(EXAMPLES, "en", "de", wanted=ALL, cloze=True) == first
 
 
 def test_cached_pairs_equal_fresh_ones(monkeypatch):

@@ -1,14 +1,14 @@
 """Question-answer pairs with no LLM: English by rule, the other language by alignment and translation."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import astuple
 
 from sightword.data.corpora import Example
-from sightword.errors import UserError
-from sightword.runtime.progress import log, progress
-from sightword.runtime.storage import cache_folder, replacing
+from sightword.errors import DownloadError
+from sightword.model.pairs import default_model
+from sightword.runtime.cache import entry_path, read_entry, write_entry
+from sightword.runtime.progress import progress
 from sightword.training.questions.pairs import QuestionPair, Questions, keep_valid
 from sightword.training.questions.spans import NO_QUESTION, Selection, Sentence, select_alone, select_spans
 from sightword.training.questions.wh_questions import Candidate
@@ -33,15 +33,12 @@ def make_pairs(
     if source_only:
         return make_source_questions(examples, source, wanted, word_level).pairs
     lines = [(example.text, example.reference) for example in examples]
-    key = hashlib.sha256(json.dumps([RULES_VERSION, source, target, cloze, word_level, wanted, lines]).encode())
-    path = cache_folder("questions") / f"{key.hexdigest()[:32]}.json"
-    if path.exists():
-        return [row and QuestionPair(*row) for row in json.loads(path.read_bytes())]
+    translator = None if cloze else default_model("en", source if target == "en" else target)
+    path = entry_path("questions", (RULES_VERSION, source, target, translator, word_level, wanted, lines))
+    if stored := read_entry(path):
+        return [row and QuestionPair(*row) for row in json.loads(stored)]
     pairs = make_questions(examples, source, target, wanted, device=device, cloze=cloze, word_level=word_level).pairs
-    # A translator that could not be downloaded today may be there tomorrow.
-    if cloze or any(pair and "translated" in (pair.source_form, pair.target_form) for pair in pairs):
-        with replacing(path) as scratch:
-            scratch.write_text(json.dumps([pair and astuple(pair) for pair in pairs]), encoding="utf-8")
+    write_entry(path, json.dumps([pair and astuple(pair) for pair in pairs]).encode())
     return pairs
 
 
@@ -103,7 +100,7 @@ def _pair(selections: list[Selection], translations: dict[str, str], backwards: 
 
 
 def _translate(questions: list[str], language: str, name: str | None, device: str) -> dict[str, str]:
-    """English questions in another language, or none of them if the pair's default model cannot be had."""
+    """English questions in another language."""
     from sightword.model.loading import load_model
     from sightword.runtime.devices import choose_device
     from sightword.search.beam import beam_search
@@ -111,11 +108,11 @@ def _translate(questions: list[str], language: str, name: str | None, device: st
     device = str(choose_device(device))
     try:
         model = load_model(name, "en", language, device)
-    except UserError as error:
-        if name:
-            raise
-        log.info("The questions in '%s' will be clozes, since there is no translator. %s", language, error)
-        return {}
+    except DownloadError as error:
+        raise DownloadError(
+            f"The questions cannot be translated into {language}. {error}\n"
+            "`sightword questions --cloze` needs no translator, and `train --set data.questions=FILE` reads its output."
+        ) from error
     questions, translations = sorted(questions, key=len), {}
     with progress("Translating questions", len(questions)) as advance:
         for first in range(0, len(questions), QUESTIONS_PER_BATCH):

@@ -1,6 +1,7 @@
 """Question-answer pairs: what makes one valid, and the files they are kept in."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
@@ -108,7 +109,7 @@ def check_destination(path: Path) -> None:
         raise UserError(f"Cannot write {path}: name a .jsonl file in a folder that exists.")
     if path.exists():
         with path.open("rb") as file:
-            if not b'{"format": '.startswith(file.read(11)):
+            if (start := file.read(100)) and not re.match(rb'{"format": \d+, "languages": ', start):
                 raise UserError(f"{path} exists and is not a file of questions. Give the output another name.")
 
 
