@@ -1,6 +1,7 @@
 """TMX, the format in which translation tools exchange memories."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -86,6 +87,7 @@ def _locale(code: str) -> Locale:
         return Locale("")
 
 
+@lru_cache(maxsize=256)
 def _fit(found: Locale, wanted: Locale) -> int:
     """0 if the variety will not do: Germany's German for Switzerland, or Simplified Chinese for Traditional."""
     if found == wanted:
