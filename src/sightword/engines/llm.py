@@ -14,6 +14,7 @@ from sightword.languages.codes import Locale
 from sightword.runtime.progress import log
 from sightword.text.alphabet import Alphabet
 from sightword.text.limits import NOT_A_CHARACTER
+from sightword.text.sentences import tidy
 
 # "I can't help with that" is the right English for some sentences, and nearly all of those have one of these.
 NEGATION = regex.compile(
@@ -59,7 +60,7 @@ class LlmEngine:
 
     def replies(self, requests: Sequence[Request]) -> list[Reply]:
         replies = self.client.ask_all(list(map(self._asked, requests))) if requests else []
-        return [_as_line(reply, request.sentence.text) for reply, request in zip(replies, requests, strict=True)]
+        return [_unwrapped(reply, request.sentence.text) for reply, request in zip(replies, requests, strict=True)]
 
     def _asked(self, request: Request) -> llm_messages.Request:
         picture = request.picture.picture if request.picture and self.sees else None
@@ -68,10 +69,12 @@ class LlmEngine:
         return llm_messages.Request(prompt, picture, may_sound_like_refusal=may_decline)
 
 
-def _as_line(reply: Reply, source: str) -> Reply:
+def _unwrapped(reply: Reply, source: str) -> Reply:
     """Quotation marks or a code fence around the whole are dropped. Any other addition is for the checks to find."""
     if reply.status != "answered":
         return reply
     wrapped = None if WRAPPED.fullmatch(source) else WRAPPED.fullmatch(reply.text)
     text = NOT_A_CHARACTER.sub("", wrapped[wrapped.lastindex or 0] if wrapped else reply.text)
-    return Reply("answered", " ".join(text.split())) if text.strip() else Reply("refused")
+    return (
+        Reply("answered", "\n".join(filter(None, map(tidy, text.splitlines())))) if text.strip() else Reply("refused")
+    )

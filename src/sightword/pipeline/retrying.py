@@ -152,7 +152,9 @@ def _least_doubted(request: Request, drafts: Sequence[Draft], source: str, targe
 def _checked(attempt: Attempt) -> Outcome:
     sentence, outcome = attempt.request.sentence, Outcome("", doubts_of(attempt), [attempt])
     written = without_loops(attempt.draft.text) if outcome.has("loop") else attempt.draft.text
-    return replace(outcome, text=with_same_ends(sentence.restore(written), sentence.masked, attempt.target))
+    return replace(
+        outcome, text=with_same_ends(sentence.restore(written.replace("\n", " ")), sentence.masked, attempt.target)
+    )
 
 
 def _untranslated(request: Request, source: str, target: str) -> Outcome:

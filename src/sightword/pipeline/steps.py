@@ -54,8 +54,8 @@ class Pipeline:
     ) -> list[Translation]:
         """Each distinct sentence is translated once."""
         alphabets = list({id(each.engine): each.engine.alphabet for each in (*self.means, *self.text_means)}.values())
-        source, target = self.source.language, str(self.target)
-        recalled = {text: Recalled(text, self.memories, glossary, source, html) for text in set(texts)}
+        source, target = str(self.source), str(self.target)
+        recalled = {text: Recalled(text, self.memories, glossary, self.source.language, html) for text in set(texts)}
         layouts = {text: Layout(each.rest, alphabets, source, target, each, html) for text, each in recalled.items()}
         items = list(zip(texts, pictures, strict=True))
         units = {(text, picture): [Unit(each, picture) for each in layouts[text].sentences] for text, picture in items}

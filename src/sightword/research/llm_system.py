@@ -34,7 +34,7 @@ def translate_with_llm(job: Job, source: str, endpoint: Endpoint) -> None:
         stream.write(document.head.encode(document.encoding))
         for line, record in enumerate(records):
             status, translation = replies.get(line, Reply("answered"))
-            outcome = Outcome([{"translation": translation if status == "answered" else "", "status": status}])
+            outcome = Outcome([{"translation": tidy(translation) if status == "answered" else "", "status": status}])
             stream.write(document.render(record, outcome).encode(document.encoding, "xmlcharrefreplace"))
     counts = Counter(reply.status for reply in replies.values())
     log.info("%s", engine.client.usage)
