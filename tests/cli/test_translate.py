@@ -20,10 +20,21 @@ def test_a_sentence_gets_a_line_for_each_language(sightword, red):
     assert sightword("translate", "A bat.", "--image", red, "--to", "de,fr").out == "A bat. [de red]\nA bat. [fr red]\n"
 
 
+def test_regional_codes_get_their_usual_spelling(sightword, red):
+    run = sightword("translate", "A", "--to", "DE,de-ch", "--to", "pt_BR,zh-hant,de")
+    assert run.out == "A [de]\nA [de-CH]\nA [pt-BR]\nA [zh-Hant]\n"
+
+
+def test_a_sentence_written_to_a_spreadsheet_is_no_formula(sightword, red, tmp_path):
+    sightword("translate", "=1,=2", "--to", "de", "--output", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == '"\'=1,=2 [de]"\n'
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "red.png"]
+
+
 def test_json_and_explain_show_the_choices(sightword, red):
     result = json.loads(sightword("translate", "A bat.", "--image", red, "--to", "de", "--json").out)
     assert list(result) == ["translation", "used_image", "choices", "review"]
-    assert list(result["choices"][0]) == ["word", "chosen", "candidates", "changed"]
+    assert list(result["choices"][0]) == ["word", "chosen", "candidates", "changed", "cause"]
     assert sightword("translate", "A bat.", "--image", red, "--to", "de", "--explain").out.splitlines()[1:] == [
         "  bat → red (the picture changed it)",
         "       0.90  red  (<i>seen</i>)",

@@ -80,6 +80,13 @@ def test_too_many_pixels_are_refused_from_the_header_alone():
         open_picture(saved(Image.new("1", (9000, 9000)), "PNG")[:100])
 
 
+@pytest.mark.filterwarnings("error")
+def test_pillows_own_warning_is_the_same_refusal_where_the_host_makes_it_an_error(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    with pytest.raises(PictureError, match="pixels"):
+        open_picture(saved(Image.new("1", (4, 4)), "PNG"))
+
+
 def test_too_many_bytes_are_refused(monkeypatch):
     monkeypatch.setattr(pictures, "MAX_PICTURE_BYTES", 50)
     with pytest.raises(PictureError, match="more than 50 bytes"):

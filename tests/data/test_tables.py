@@ -52,6 +52,13 @@ def test_commas_are_text_in_a_table_of_one_column():
     assert pairs('text\nred, white; blue\n"a, b"\n') == [("red, white; blue", ""), ("a, b", "")]
 
 
+def test_a_long_cell_is_read_without_changing_the_host_programs_limit():
+    assert pairs("text,image\n" + "a" * 200_000 + ",\n") == [("a" * 200_000, "")]
+    assert csv.field_size_limit() == 131_072
+    with pytest.raises(UserError, match="row 2 has a cell of over 1,000,000 characters"):
+        pairs("text,image\n" + "a" * 1_000_001 + ",\n")
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them():
     assert [row.number for row in parse('Title\ntext,image\n"two\nlines",\n\nlast,\n')] == [3, 5]
 

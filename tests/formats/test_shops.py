@@ -16,7 +16,7 @@ NEW_NAMES = {
     "Variant SKU": "SKU",
 }
 WOO = r"""ID,Type,SKU,Name,Description,Tags,Images,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 1 default
-7,variable,cap,Cap,One\nTwo \\n,Hats > Caps,"//a.test/1.jpg, //a.test/2.jpg",,Color,"Red, Tan\, dark, 42",Red
+7.0,variable,cap,Cap,One\nTwo \\n,Hats > Caps,"//a.test/1.jpg, //a.test/2.jpg",,Color,"Red, Tan\, dark, 42",Red
 8,variation,,Red cap,,,,id:7,Color,Red,
 9,variation,cap-t,'-Tan,,,3.jpg,cap,Color,"Tan\, dark",
 """

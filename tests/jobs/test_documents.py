@@ -1,7 +1,11 @@
 import json
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from sightword.jobs.settings import Settings, read_glossaries
 
 
 def test_lines_match_one_for_one_and_keep_their_own_pictures(translate):
@@ -34,12 +38,11 @@ def test_lines_written_to_a_spreadsheet_hold_no_formula(translate):
     assert Path("out.csv").read_text() == '\'=1+1 [de]\n"a,=2 [de]"\n'
 
 
-def test_json_lines_keep_each_rows_own_keys(translate):
-    run = translate("in.jsonl", '{"text": "=a", "n": [1]}\n{"image": "red.png", "text": "b"}\n')
-    assert [json.loads(line) for line in run.out.splitlines()] == [
-        {"text": "=a", "n": [1], "translation": "=a [de]"},
-        {"image": "red.png", "text": "b", "translation": "b [de red]"},
-    ]
+def test_json_lines_come_back_byte_for_byte_with_one_key_more(translate):
+    content = '\ufeff{"text":"=a","n":[19.90,1E400,12345678901234567890.0],"s":"\\u00e9"@ }\r\n\r\n{"text": 1.50@}\n\n'
+    expected = content.replace("@", ', "translation": "=a [de]"', 1).replace("@", ', "translation": "1.50 [de]"')
+    assert translate("in.jsonl", content.replace("@", ""), "--output", "out.jsonl").code == 0
+    assert Path("out.jsonl").read_bytes() == expected.encode()
 
 
 def test_excels_unicode_text_is_a_table_and_comes_back_as_marked_utf8(translate):
@@ -64,10 +67,10 @@ def test_json_names_the_language_when_there_are_several(translate):
 
 
 def test_every_missing_picture_is_listed_before_any_work(translate, echoes):
-    run = translate("in.csv", "text,image\na,red.png\nb,gone.png\nc,https://shop.example/c.jpg\n")
+    run = translate("in.csv", "text,image\na,red.png\nb,gone.png\nc,c.jpg\n")
     assert (run.code, run.out, echoes["de"].batches) == (2, "", [])
     assert "row 3: The picture gone.png" in run.err
-    assert "row 4: The picture https://shop.example/c.jpg is a web address" in run.err
+    assert "row 4: The picture c.jpg" in run.err
 
 
 def test_a_table_with_no_image_column_is_translated_with_a_remark(translate):
@@ -85,7 +88,7 @@ def test_pictures_are_not_looked_for_when_none_would_be_consulted(translate):
         ("in.csv", "text,image\na,gone.png\n", [], "a [de],The picture gone.png"),
         ("in.txt", "a\n", ["--images", "list"], "a [de]\t[picture_error: The picture gone.png"),
         ("in.txt", "a\n", ["--images", "list", "--json"], '"picture_error": "The picture gone.png'),
-        ("in.html", "<img alt=a src=gone.png>", [], '"a [de]" data-picture-error="The picture gone.png'),
+        ("in.html", "<img alt=a src=gone.png>", ["--json"], '"review": ["The picture gone.png'),
     ],
 )
 def test_going_on_without_a_picture_is_marked(translate, name, content, options, mark):
@@ -100,7 +103,11 @@ def test_going_on_without_a_picture_is_marked(translate, name, content, options,
         ("in.csv", "text,photo\na,red.png\n", ["--image-dir", "."], "--image-column"),
         ("in.txt", "a\n", ["--to", "fr"], "need a table"),
         ("in.txt", "a\n" + "b" * 10_001, [], "line 2: The text has 10,001 characters"),
-        ("in.xlsx", "PK", [], "CSV UTF-8"),
+        ("in.xls", "PK", [], "CSV UTF-8"),
+        ("in.csv", "text\na\n", ["--output", "out.xlsx"], "the same extension"),
+        ("in.srt", "", ["--output", "out.vtt"], "the same extension"),
+        ("in.po", "", ["--to", "fr"], "once for each"),
+        ("in.csv", "Handle,Title\n", ["--to", "fr"], "once for each"),
         ("in.txt", "a\n", ["--image", "red.png"], "--images LIST"),
     ],
     ids=lambda value: str(value)[:20],
@@ -116,3 +123,18 @@ def test_one_glossary_serves_several_languages_only_if_it_just_protects_names(tr
     Path("terms.csv").write_text("source,target\njacket,Jacke\n")
     assert translate("in.csv", "text\na\n", "--to", "fr", "--glossary", "names.csv").code == 0
     assert "one --glossary for each" in translate("in.csv", "text\na\n", "--to", "fr", "--glossary", "terms.csv").err
+
+
+def test_a_glossary_serves_only_its_own_source_language(folder, monkeypatch):
+    Path("en.csv").write_text("source,target\npain,Schmerz\n")
+    Path("fr.csv").write_text("source,target\npain,Brot\n")
+    glossaries = read_glossaries([Path("en.csv"), Path("fr.csv")], [("en", "de"), ("fr", "de")], "utf-8")
+    module = SimpleNamespace(Translator=lambda *_, glossary, **__: glossary)
+    monkeypatch.setitem(sys.modules, "sightword.pipeline.translator", module)
+    loaded = [Settings(source, glossaries=glossaries).load("de") for source in ("en", "fr", "ro")]
+    assert loaded == [{"pain": "Schmerz"}, {"pain": "Brot"}, None]
+
+
+def test_a_long_description_of_a_shop_is_translated_in_parts(translate):
+    run = translate("in.csv", "Handle,Title,Body (HTML)\na,," + "<p>A long sentence.</p> " * 500)
+    assert (run.out.count("<p>A long sentence.</p>"), run.out.count("[de html]")) == (500, 2)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -19,7 +20,7 @@ def test_torchrun_shares_a_file_and_keeps_the_order_up_to_a_broken_picture(trans
     Path("empty.png").touch()
     table = "text,image\n" + "".join(f"{n},{'empty' if n == 141 else 'red'}.png\n" for n in range(150))
     Path("in.csv").write_text(table)
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(str(Path(__file__).parents[2] / each) for each in ("src", "")))
     torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
     run = subprocess.run([*torchrun, "--nproc-per-node=2", "program.py"], capture_output=True, text=True)
     assert run.stderr.count("row 143: The picture empty.png is empty") == 1, run.stderr

@@ -30,5 +30,5 @@ def ask_llm(
     from sightword.jobs.records import Job
     from sightword.research.llm_system import translate_with_llm
 
-    job = Job(input_file, [target], output, images, image_dir, encoding=encoding, as_json=as_json)
+    job = Job(input_file, [target], output, images, image_dir, encoding=encoding, as_json=as_json, source=source)
     translate_with_llm(job, source, Endpoint(endpoint, llm, parameters, concurrency))

@@ -1,16 +1,12 @@
-"""`sightword translate`: one sentence, or a file."""
+"""`sightword translate`: one sentence, a file or a folder."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 from sightword.cli import options
 from sightword.errors import UserError
-
-if TYPE_CHECKING:
-    from sightword.jobs.records import Job
-    from sightword.jobs.settings import Settings
 
 Sentence = Annotated[str | None, Argument(metavar="[TEXT]", help="The text, unless --input names a file.")]
 Targets = Annotated[
@@ -19,9 +15,9 @@ Targets = Annotated[
 Image = Annotated[str | None, Option("--image", metavar="FILE", help="The picture that goes with TEXT.")]
 Input = Annotated[
     Path | None,
-    Option("--input", metavar="FILE", help="Plain lines, CSV, TSV, JSON Lines or an HTML page; - is a pipe."),
+    Option("--input", metavar="FILE|DIR", help="A file, whose format is known by its name and content; - is a pipe."),
 ]
-Output = Annotated[Path, Option("--output", metavar="FILE", help="Where to write; - is standard output.")]
+Output = Annotated[Path, Option("--output", metavar="FILE|DIR", help="Where to write; - is standard output.")]
 TextColumns = Annotated[
     list[str] | None,
     Option("--text-column", metavar="NAME", help="A column to translate. Repeatable. Default: text."),
@@ -32,6 +28,12 @@ ImageColumn = Annotated[
 SkipBroken = Annotated[
     bool, Option("--skip-broken", help="Go on without a missing or broken picture, and mark it in the output.")
 ]
+DownloadImages = Annotated[bool, Option("--download-images", help="Fetch pictures that are given as web addresses.")]
+AltOnly = Annotated[bool, Option("--alt-only", help="Translate only the alt text of an HTML page.")]
+ReviewFile = Annotated[
+    Path | None, Option("--review", metavar="FILE", help="List the rows to review in this table, worst first.")
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the output, with any corrections made in it.")]
 Html = Annotated[bool, Option("--html", help="Each text is an HTML fragment.")]
 Explain = Annotated[bool, Option("--explain", help="Show each ambiguous word and its candidates.")]
 
@@ -43,13 +45,17 @@ def translate(
     image: Image = None,
     input_file: Input = None,
     output: Output = Path("-"),
+    review: ReviewFile = None,
+    overwrite: Overwrite = False,
     images: options.Images = None,
     image_dir: options.ImageDir = None,
+    download_images: DownloadImages = False,
     text_column: TextColumns = None,
     image_column: ImageColumn = None,
     encoding: options.Encoding = "utf-8",
     skip_broken: SkipBroken = False,
     html: Html = False,
+    alt_only: AltOnly = False,
     glossary: options.Glossaries = None,
     memory: options.Memory = None,
     formality: options.Formality = "formal",
@@ -68,10 +74,9 @@ def translate(
     as_json: options.Json = False,
     explain: Explain = False,
 ) -> None:
-    """Translate a sentence with its picture, or a whole file."""
-    from sightword.jobs.destination import refuse_overwriting
-    from sightword.jobs.file_job import translate_file
+    """Translate a sentence with its picture, or a whole file or folder."""
     from sightword.jobs.records import Job
+    from sightword.jobs.running import translate_files, translate_sentence
     from sightword.jobs.settings import Settings, read_glossaries
     from sightword.runtime.processes import Processes
 
@@ -79,9 +84,8 @@ def translate(
         raise UserError("Give either a text in quotes or --input FILE (--input - reads standard input).")
     if input_file and image:
         raise UserError("--image goes with a single text. For a file, use --images LIST or an image column.")
-    if text is not None and (images or text_column or image_column or skip_broken):
-        raise UserError("--images, --text-column, --image-column and --skip-broken go with --input FILE.")
-    refuse_overwriting(output, [*(glossary or []), semd_table, memory])
+    if text is not None and (images or text_column or image_column or skip_broken or review):
+        raise UserError("--images, --text-column, --image-column, --skip-broken and --review go with --input FILE.")
     targets = options.languages_of(target)
     glossaries = read_glossaries(glossary or [], [(source, language) for language in targets], encoding)
     device = Processes.current().own_device(device)
@@ -117,31 +121,13 @@ def translate(
         explain=explain,
         use_pictures=route != "never",
         skip_broken=skip_broken,
+        source=source,
+        alt_only=alt_only,
+        download_images=download_images,
+        overwrite=overwrite,
+        review=review,
     )
     if text is None:
-        translate_file(job, settings)
+        translate_files(job, settings, glossary or [])
     else:
-        _translate_sentence(text, image, job, settings)
-
-
-def _translate_sentence(text: str, image: str | None, job: "Job", settings: "Settings") -> None:
-    from sightword.data.pictures import locate_picture, open_picture
-    from sightword.jobs.destination import open_destination, refuse_overwriting
-    from sightword.jobs.documents import json_lines
-    from sightword.jobs.explaining import explain
-    from sightword.jobs.records import Outcome
-    from sightword.text.limits import check_text
-
-    # Mistakes are reported before a model is loaded, or downloaded.
-    check_text(text)
-    picture = locate_picture(image or "", job.picture_folder) if job.use_pictures else None
-    if picture:
-        open_picture(picture, size=1)
-    refuse_overwriting(job.output, [picture])
-    with open_destination(job.output, settings.fingerprint()) as (output, _):
-        results = [settings.load(target).translate(text, picture, html=job.html).as_json() for target in job.targets]
-        if job.as_json:
-            printed = json_lines(Outcome(results), job.targets)
-        else:
-            printed = "".join(f"{r['translation']}\n" + f"{explain(r)}\n" * job.explain for r in results)
-        output.write(printed.encode(errors="backslashreplace"))
+        translate_sentence(text, image or "", job, settings, glossary or [])

@@ -33,10 +33,6 @@ class PictureError(UserError):
         name = f" {os.fspath(picture)[:300]}" if isinstance(picture, str | os.PathLike) else ""
         super().__init__(f"The picture{name} {problem}.")
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # The message is all there is to keep, and the picture may be large.
-        return type(self).__new__, (type(self), *self.args)
-
 
 def open_picture(picture: Picture, size: int | None = None) -> Image.Image:
     """The upright RGB picture, on white where it is transparent.

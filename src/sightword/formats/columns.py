@@ -12,7 +12,7 @@ from sightword.formats.store import Options, Segment, Translated
 from sightword.formats.streams import Found
 
 ERROR_COLUMN = "picture_error"
-IDENTIFIERS = ("id", "key", "sku", "variant sku", "handle")
+IDENTIFIERS = ("id", "key", "sku", "variant sku")
 # A shop's descriptions are HTML beside titles that are not.
 MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>", re.IGNORECASE)
 

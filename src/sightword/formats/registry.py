@@ -23,7 +23,8 @@ class Format(NamedTuple):
     suffixes: Sequence[str] = ()
     streams: bool = False  # It also has `stream` and `read_back`: see streams.py.
     multilingual: bool = False  # One file takes several target languages.
-    document: bool = False  # Its texts have no names of their own, and its pictures are links.
+    positional: bool = False  # Its texts have no names: only their places tie them to their translations.
+    links: bool = False  # Its pictures are addresses, as in a web page.
 
     @property
     def module(self) -> Any:
@@ -31,7 +32,7 @@ class Format(NamedTuple):
 
 
 FORMATS = (
-    LINES := Format("lines", [".txt"], streams=True, document=True),
+    LINES := Format("lines", [".txt"], streams=True, positional=True),
     TABLE := Format("table", list(SEPARATOR_OF_SUFFIX), streams=True, multilingual=True),
     WORKBOOK := Format("xlsx", [".xlsx"], multilingual=True),
     Format("shopify"),
@@ -41,9 +42,10 @@ FORMATS = (
     Format("xliff", [".xlf", ".xliff"]),
     Format("json_locale", [".json", ".arb"]),
     Format("yaml_locale", [".yml", ".yaml"]),
-    Format("markdown", [".md", ".markdown"], document=True),
-    Format("subtitles", [".srt", ".vtt"], document=True),
-    PAGE := Format("html_page", [".html", ".htm", ".xhtml"], document=True),
+    Format("markdown", [".md", ".markdown"], positional=True, links=True),
+    Format("subtitles", [".srt"], positional=True),
+    Format("subtitles", [".vtt"], positional=True),
+    PAGE := Format("html_page", [".html", ".htm", ".xhtml"], positional=True, links=True),
 )
 _BY_SUFFIX = {suffix: each for each in FORMATS for suffix in each.suffixes}
 SUFFIXES = tuple(_BY_SUFFIX)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sightword.data.tables import Row
+from sightword.formats.dividing import Divided
 from sightword.formats.shop import Field, ShopStore, cell_text, option, text_field
 from sightword.formats.store import Options, Store
 
@@ -17,7 +18,7 @@ NO_OPTIONS = ("Title", "Default Title")
 
 
 def read(data: bytes, options: Options) -> Store:
-    return ShopStore(data, options, HEADERS, _fields)
+    return Divided(ShopStore(data, options, HEADERS, _fields))
 
 
 def _fields(rows: Sequence[Row], options: Options) -> Iterator[Field]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sightword.data.tables import Row
 from sightword.errors import UserError
 from sightword.formats.columns import MARKUP
+from sightword.formats.dividing import Divided
 from sightword.formats.shop import Field, ShopStore, cell_text, is_size
 from sightword.formats.store import Options, Segment, Store
 
@@ -17,7 +18,7 @@ LIQUID_TAG = "{%"
 
 
 def read(data: bytes, options: Options) -> Store:
-    return ShopStore(data, options, HEADERS, _fields)
+    return Divided(ShopStore(data, options, HEADERS, _fields))
 
 
 def _fields(rows: Sequence[Row], options: Options) -> Iterator[Field]:

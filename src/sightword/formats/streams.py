@@ -59,7 +59,7 @@ class RowStore:
         found: dict[str, str] = {}
         unmatched = list(self._read_back(output))
         for likeness in (lambda s: (s.key, s.text), lambda s: (s.column, s.target, s.text, s.picture)):
-            waiting = defaultdict(deque)
+            waiting: dict[object, deque[str]] = defaultdict(deque)
             for plain, numbered in zip(self._filled, self.segments, strict=True):
                 if numbered.key not in found:
                     waiting[likeness(plain)].append(numbered.key)

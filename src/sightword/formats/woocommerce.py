@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sightword.data.tables import Row
+from sightword.formats.dividing import Divided
 from sightword.formats.shop import WHOLE, Field, ShopStore, Spelling, cell_text, option, text_field
 from sightword.formats.store import Options, Store
 
@@ -25,7 +26,7 @@ PARAGRAPHS = Spelling(
 
 
 def read(data: bytes, options: Options) -> Store:
-    return ShopStore(data, options, HEADERS, _fields)
+    return Divided(ShopStore(data, options, HEADERS, _fields))
 
 
 def _fields(rows: Sequence[Row], options: Options) -> Iterator[Field]:
@@ -53,7 +54,7 @@ def _fields(rows: Sequence[Row], options: Options) -> Iterator[Field]:
 
 def _names(row: Row) -> list[str]:
     """How a variation's `Parent` may refer to this row."""
-    number, sku = row["ID"].strip(), row["SKU"].strip()
+    number, sku = row["ID"].strip().removesuffix(".0"), row["SKU"].strip()  # pandas writes 7 as 7.0
     return [f"id:{number}"] * bool(number) + [sku] * bool(sku)
 
 

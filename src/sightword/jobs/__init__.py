@@ -1,1 +1,1 @@
-"""Translating whole files and pages."""
+"""Translating whole files and folders: streaming, resuming, sharing, and keeping corrections."""

@@ -1,4 +1,4 @@
-"""Grouping records into chunks: large, because batching is fast, but never waiting on a slow pipe."""
+"""Grouping rows into chunks: large, because batching is fast, but never waiting on a slow pipe."""
 
 import queue
 import threading

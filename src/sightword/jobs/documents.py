@@ -1,146 +1,154 @@
-"""Plain lines and tables as records to translate, and the same files written back."""
+"""A job's input as rows of segments, whether its format streams or is held whole."""
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice, product, zip_longest
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
+from pathlib import Path
 
-from sightword.data.lines import bare_line, name_of, read_lines, read_raw_lines, suffix_of
-from sightword.data.table_output import SEPARATOR_OF_SUFFIX, Layout
-from sightword.data.tables import Table, column_key, find_header, parse_table, refuse_workbook
+from sightword.data.lines import check_whole_size, name_of, read_lines, read_raw_lines, read_whole, suffix_of
+from sightword.data.tables import SPREADSHEET_SUFFIXES
 from sightword.errors import UserError
-from sightword.jobs.pages import PAGE_SUFFIXES, open_page
-from sightword.jobs.records import Document, Job, Outcome, Record
+from sightword.formats.columns import ERROR_COLUMN
+from sightword.formats.registry import LINES, LINES_TO_RECOGNISE, SUFFIXES, Format, recognise
+from sightword.formats.store import Options, Segment, Store, Translated
+from sightword.formats.streams import Part, encode
+from sightword.jobs.destination import is_stream
+from sightword.jobs.records import Job, Outcome
 
-ERROR_COLUMN = "picture_error"
+
+@dataclass(frozen=True)
+class Document:
+    """The output is `head`, then what each part renders, then `tail()`. `data` is the input, if it is held whole."""
+
+    format: Format
+    options: Options
+    parts: Iterator[Part]
+    head: bytes = b""
+    tail: Callable[[], bytes] = bytes
+    data: bytes | None = None
+    without_pictures: str | None = None
 
 
 def open_document(job: Job) -> Document:
-    document = _open_by_kind(job)
-
-    def as_json(record: Record, outcome: Outcome) -> str:
-        return json_lines(outcome, job.targets, job.text_columns)
-
-    return Document(document.records, as_json, remark=document.remark) if job.as_json else document
-
-
-def json_lines(outcome: Outcome, targets: Sequence[str], columns: Sequence[str] = ()) -> str:
-    """One object for each result, which names its column and language where there are several."""
-    lines = []
-    for result, (column, target) in zip(outcome.results, product(columns or [""], targets), strict=False):
-        labels = {
-            "column": column if len(columns) > 1 else None,
-            "target": target if len(targets) > 1 else None,
-            ERROR_COLUMN: outcome.picture_error,
-        }
-        labelled = result | {key: label for key, label in labels.items() if label}
-        lines.append(json.dumps(labelled, ensure_ascii=False) + "\n")
-    return "".join(lines)
-
-
-def _open_by_kind(job: Job) -> Document:
-    refuse_workbook(job.input)
-    raw_lines = read_raw_lines(job.input, job.encoding)
-    first = list(islice(raw_lines, 1))
-    raw_lines = chain(first, raw_lines)
-    suffix = suffix_of(job.input)
-    is_table = job.text_columns or job.image_column or suffix in SEPARATOR_OF_SUFFIX
-    if is_table or (first and _opens_table(bare_line(first[0]))):
-        return _open_table(raw_lines, job)
-    if len(job.targets) > 1 and not job.as_json:
-        raise UserError("Several --to languages need a table, which gets a column for each, or --json.")
-    if suffix in PAGE_SUFFIXES or (first and bare_line(first[0]).lower().startswith("<!doctype html")):
-        return open_page("".join(raw_lines), job)
-    return _open_lines(raw_lines, job)
+    options = Options(
+        name_of(job.input),
+        job.source,
+        job.targets[0],
+        job.encoding,
+        job.text_columns,
+        job.image_column,
+        job.alt_only,
+        more_targets=job.targets[1:],
+        output_name="" if job.as_json or is_stream(job.output) else str(job.output),
+        marks_picture_errors=job.skip_broken,
+        writes_file=not job.as_json,
+    )
+    source = _Source(job)
+    kind = recognise(options, source.first_lines, source.whole)
+    _check_options(kind, options, job)
+    if kind.streams:
+        stream = kind.module.stream(source.lines(), options)
+        parts = _with_listed_pictures(stream.parts, job) if job.picture_list else stream.parts
+        document = Document(kind, options, parts, encode(stream.head), without_pictures=stream.without_pictures)
+    else:
+        document = _held_whole(kind, options, source.whole())
+    if not job.as_json:
+        return document
+    parts = document.parts if kind.multilingual else (_for_each_target(part, job) for part in document.parts)
+    return replace(document, parts=parts, head=b"", tail=bytes)
 
 
-def _opens_table(line: str) -> bool:
-    """Recognises a table with no telling extension: on a pipe, or saved by Excel as `.txt`."""
-    return (line.startswith('{"') and '"text"' in line) or find_header(line, ["text", "image"]) is not None
+def json_line(segment: Segment, outcome: Outcome, job: Job, named: bool = False) -> str:
+    """A result names its column and language where there are several, and its key where that says what it is."""
+    labels = {
+        "key": segment.key if named else None,
+        "column": segment.column if named or len(job.text_columns) > 1 else None,
+        "target": segment.target if len(job.targets) > 1 else None,
+        ERROR_COLUMN: outcome.picture_error,
+    }
+    labelled = outcome.result | {key: label for key, label in labels.items() if label}
+    return json.dumps(labelled, ensure_ascii=False) + "\n"
 
 
-def _open_lines(raw_lines: Iterator[str], job: Job) -> Document:
-    if job.image_dir and not job.picture_list:
+class _Source:
+    """An input whose first lines can be looked at. A pipe shows only one, for it may wait for the answer to that."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._unread = job, read_raw_lines(job.input, job.encoding)
+        self._first: list[str] = []
+        self._whole: bytes | None = None
+
+    def first_lines(self) -> list[str]:
+        self._first = list(islice(self._unread, 1 if self._job.reads_pipe else LINES_TO_RECOGNISE))
+        return self._first
+
+    def lines(self) -> Iterator[str]:
+        return chain(self._first, self._unread)
+
+    def whole(self) -> bytes:
+        if self._whole is None and self._first and self._job.reads_pipe:
+            lines, size = [], 0
+            for line in self.lines():
+                lines.append(line)
+                check_whole_size(size := size + len(line), name_of(self._job.input))
+            self._whole = "".join(lines).encode(self._job.encoding.lower().removesuffix("-sig"))
+        elif self._whole is None:
+            self._whole = read_whole(self._job.input)
+        return self._whole
+
+
+def _held_whole(kind: Format, options: Options, data: bytes) -> Document:
+    store: Store = kind.module.read(data, options)
+    translations: list[Translated] = []
+
+    def collect(more: Sequence[Translated]) -> str:
+        translations.extend(more)
+        return ""
+
+    def placed(segment: Segment) -> Segment:
+        return segment if options.name in segment.place else segment._replace(place=f"{options.name}, {segment.place}")
+
+    parts = (Part([placed(segment)], collect) for segment in store.segments)
+    lack = getattr(store, "without_pictures", None)
+    return Document(kind, options, parts, b"", lambda: store.render(translations), data, lack)
+
+
+def _for_each_target(part: Part, job: Job) -> Part:
+    return part._replace(segments=[each._replace(target=target) for each in part.segments for target in job.targets])
+
+
+def _check_options(kind: Format, options: Options, job: Job) -> None:
+    name = options.name
+    if options.more_targets and not (kind.multilingual or job.as_json):
+        raise UserError(
+            f"Several --to languages need a table, which gets a column for each, or --json. {name} holds one "
+            "language: run the command once for each."
+        )
+    if job.picture_list and kind is not LINES:
+        raise UserError(f"--images is for plain lines. {name} names its own pictures; in a table, see --image-column.")
+    if kind is LINES and job.image_dir and not (job.picture_list or job.folder):
         raise UserError("--image-dir needs --images LIST, which names the picture of each line.")
-    sheet = Layout().suited_to(job.output) if SEPARATOR_OF_SUFFIX.get(suffix_of(job.output)) else None
-
-    def render(record: Record, outcome: Outcome) -> str:
-        line = outcome.translations[0] if record.texts[0].strip() else ""
-        if outcome.picture_error:
-            line += f"\t[{ERROR_COLUMN}: {outcome.picture_error}]"
-        return sheet.line([""], [sheet.as_text(line)]) if sheet and line else line + "\n"
-
-    return Document(_line_records(map(bare_line, raw_lines), job), render)
+    before, after = suffix_of(job.input), suffix_of(Path(options.output_name))
+    is_converted = kind.suffixes and not kind.streams and after in SUFFIXES and after not in (".txt", *kind.suffixes)
+    if options.output_name and (is_converted or (before != after and {before, after} & set(SPREADSHEET_SUFFIXES))):
+        raise UserError(f"{name} comes back as the kind of file that it is: give {job.output} the same extension.")
 
 
-def _line_records(lines: Iterator[str], job: Job) -> Iterator[Record]:
-    name = name_of(job.input)
-    pictures = read_lines(job.picture_list, job.encoding) if job.picture_list else iter(())
-    pairs = enumerate(zip_longest(lines, pictures), 1)
+def _with_listed_pictures(lines: Iterator[Part], job: Job) -> Iterator[Part]:
+    assert job.picture_list
     line_count = picture_count = 0
     aligned = True
-    for number, (line, picture) in pairs:
+    for line, picture in zip_longest(lines, read_lines(job.picture_list, job.encoding)):
         line_count += line is not None
         picture_count += picture is not None
-        if line is not None and (picture is not None or not job.picture_list or not line.strip()):
+        if line is not None and (picture is not None or not line.segments[0].text.strip()):
             if aligned:
-                yield Record(f"{name}, line {number}", [line]).name_picture(picture or "", job)
+                yield line._replace(segments=[line.segments[0]._replace(picture=picture or None)])
         elif line is not None or picture.strip():  # Blank lines at the end of either file do no harm.
             aligned = False
     if not aligned:
         raise UserError(
-            f"{name} has {line_count} lines and {job.picture_list} has {picture_count}. "
+            f"{name_of(job.input)} has {line_count} lines and {job.picture_list} has {picture_count}. "
             "The list needs one line for each line of text, blank where there is no picture, and no title."
         )
-
-
-def _open_table(raw_lines: Iterator[str], job: Job) -> Document:
-    if job.picture_list:
-        raise UserError("--images is for plain lines. In a table, name the pictures' column with --image-column.")
-    text_columns, image_column = job.text_columns or ["text"], job.image_column or "image"
-    table = parse_table(raw_lines, job.input, text_columns)
-    added = _added_columns(text_columns, job)
-    added_keys = {column_key(column) for column in added}
-    layout = table.layout.suited_to(job.output)
-    if layout.separator and not table.layout.separator and not job.as_json:
-        raise UserError(f"JSON Lines comes back as JSON Lines: give {job.output} the extension .jsonl.")
-
-    def records() -> Iterator[Record]:
-        for row in table:
-            if not job.as_json and (taken := added_keys & row.positions.keys()):
-                raise UserError(f"{name_of(job.input)} already has a column {min(taken)!r}. Rename or remove it.")
-            texts = [row[column] for column in text_columns]
-            record = Record(row.place, texts, (row.columns, row.cells), may_hold_html=True)
-            yield record.name_picture(row[image_column], job)
-
-    def render(record: Record, outcome: Outcome) -> str:
-        columns, cells = record.context
-        new_cells = outcome.translations + [outcome.picture_error or ""] * job.skip_broken
-        return layout.line([*columns, *added], [*cells, *map(layout.as_text, new_cells)])
-
-    # Output is always UTF-8. Whoever saves in a Windows encoding opens it in a program that needs the mark.
-    marked = layout.marked or not job.encoding.lower().replace("-", "").startswith("utf8")
-    head = Layout(layout.separator, layout.newline, marked).header([*table.columns, *added])
-    return Document(records(), render, head, remark=_remark_on_pictures(table, job))
-
-
-def _remark_on_pictures(table: Table, job: Job) -> str | None:
-    """A table may have no pictures, but pictures under another heading must not be passed over in silence."""
-    wanted = job.image_column or "image"
-    # In JSON Lines a first object with no picture says nothing about the others.
-    if wanted in table or not job.use_pictures or not table.layout.separator:
-        return None
-    lack = f"{name_of(job.input)} has no column {wanted!r}"
-    if job.image_column or job.image_dir:
-        others = ", ".join(map(repr, table.columns))
-        raise UserError(f"{lack}, only {others}. Name the pictures' column with --image-column.")
-    return f"{lack}, so no pictures are used. --image-column names another."
-
-
-def _added_columns(text_columns: Sequence[str], job: Job) -> list[str]:
-    if len(text_columns) > 1:
-        added = [f"{column}_{target}" for column, target in product(text_columns, job.targets)]
-    elif len(job.targets) > 1:
-        added = [f"translation_{target}" for target in job.targets]
-    else:
-        added = ["translation"]
-    return added + [ERROR_COLUMN] * job.skip_broken

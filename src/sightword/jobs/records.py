@@ -1,16 +1,17 @@
 """What a file job is asked to do, and the pieces it passes around."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sightword.data.lines import STANDARD_STREAM
-from sightword.data.pictures import PictureError, locate_picture
 
 
 @dataclass(frozen=True)
 class Job:
+    """`folder` is the one that was handed over, if `input` is a file in it."""
+
     input: Path
     targets: Sequence[str]
     output: Path = STANDARD_STREAM
@@ -24,55 +25,48 @@ class Job:
     explain: bool = False
     use_pictures: bool = True
     skip_broken: bool = False
+    source: str = "en"
+    alt_only: bool = False
+    download_images: bool = False
+    overwrite: bool = False
+    review: Path | None = None
+    folder: Path | None = None
 
     @property
     def picture_folder(self) -> Path:
         return self.image_dir or (self.picture_list or self.input).parent
 
+    @property
+    def reads_pipe(self) -> bool:
+        return any(path == STANDARD_STREAM or not path.is_file() for path in (self.input, self.picture_list) if path)
 
-@dataclass
-class Record:
-    """A line, a row or an `<img>`. `context` is what its document needs to write it back."""
+
+class Task(NamedTuple):
+    """A segment as a translator needs it."""
 
     place: str
-    texts: Sequence[str]
-    context: Any = None
-    may_hold_html: bool = False
-    picture: Path | bytes | None = None
-    picture_error: str | None = None
-
-    def name_picture(self, name: str, job: Job) -> "Record":
-        """Attach the picture called `name`, unless nothing would look at it."""
-        if job.use_pictures and any(text.strip() for text in self.texts):
-            try:
-                self.picture = locate_picture(name, job.picture_folder)
-            except PictureError as error:
-                self.picture_error = str(error)
-        return self
+    text: str
+    target: str
+    html: bool
+    picture: Path | bytes | None
+    picture_error: str | None
 
 
-@dataclass
-class Outcome:
-    """`results` has what `--json` prints, for each text in turn and within it for each language."""
+class Outcome(NamedTuple):
+    """`result` is what `--json` prints, and `doubt` ranks it for review."""
 
-    results: list[dict[str, Any]] = field(default_factory=list)
+    result: dict[str, Any]
+    doubt: float = 0.0
     picture_error: str | None = None
 
     @property
-    def translations(self) -> list[str]:
-        return [result["translation"] for result in self.results]
+    def text(self) -> str:
+        return self.result["translation"]
+
+    def doubted(self, reason: str, weight: float) -> "Outcome":
+        result = self.result | {"review": [reason, *self.result["review"]]}
+        return self._replace(result=result, doubt=self.doubt + weight)
 
 
-# The outcomes of records in order, as far as the first that cannot be translated, and what is wrong with that.
-Outcomes = tuple[list[Outcome], str | None]
-
-
-@dataclass(frozen=True)
-class Document:
-    """An input file, and how each of its records is written back after `head`."""
-
-    records: Iterator[Record]
-    render: Callable[[Record, Outcome], str]
-    head: str = ""
-    encoding: str = "utf-8"
-    remark: str | None = None
+# The outcomes of rows in order, as far as the first that cannot be translated, and what is wrong with that.
+Outcomes = tuple[list[list[Outcome]], str | None]

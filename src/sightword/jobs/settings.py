@@ -1,13 +1,14 @@
 """The settings that shape a translation, from which the translators of a job or a server are made."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from sightword.errors import UserError
-from sightword.jobs.journal import file_stamp
+from sightword.jobs.destination import WEIGHTS
 from sightword.terms.glossary import read_glossary
 
 if TYPE_CHECKING:
@@ -39,9 +40,6 @@ class Settings:
     def load(self, target: str) -> "Translator":
         from sightword.pipeline.translator import Translator
 
-        given: dict[str, Any] = {"memory": self.memory} if self.memory else {}
-        if self.endpoint or self.llm or self.llm_for != "all":
-            given |= {"endpoint": self.endpoint, "llm": self.llm, "llm_for": self.llm_for}
         return Translator(
             target,
             self.source,
@@ -56,13 +54,31 @@ class Settings:
             word_choice=self.word_choice,
             formality=self.formality,
             gender=self.gender,
-            **given,
+            memory=self.memory,
+            endpoint=self.endpoint,
+            llm=self.llm,
+            llm_for=self.llm_for,
         )
+
+    def files(self) -> list[Path]:
+        """Those that a translator reads, besides its models."""
+        return [path for path in (self.semd_table, self.memory) if path]
 
     def fingerprint(self) -> str:
         """Differs when translations could: it covers the files that the settings name, such as a retrained model."""
-        files = [file_stamp(Path(name)) for name in (self.model, self.text_model, self.semd_table, self.memory) if name]
-        return f"{version('sightword')} {self} {files}"
+        models = [Path(name) for name in (self.model, self.text_model) if name]
+        weights = [file for model in models for file in sorted(model.rglob("*")) if file.suffix in WEIGHTS]
+        stamps = [file_stamp(path) for path in weights + self.files()]
+        return hashlib.sha256(ascii((version("sightword"), self, stamps)).encode()).hexdigest()
+
+
+def file_stamp(path: Path) -> str:
+    """Changes when the file does, but not when its folder is moved."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return str(path)
+    return f"{path.name} {status.st_size} {status.st_mtime_ns}"
 
 
 def read_glossaries(paths: Sequence[Path], pairs: Sequence[Pair], encoding: str) -> dict[Pair, dict[str, str]]:

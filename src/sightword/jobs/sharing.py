@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from sightword.errors import UserError
-from sightword.jobs.records import Outcomes, Record
+from sightword.jobs.records import Outcomes, Task
 from sightword.runtime.processes import Processes
 
-Translate = Callable[[list[Record]], Outcomes]
+Translate = Callable[[list[list[Task]]], Outcomes]
 
 
 @contextmanager
@@ -20,9 +20,9 @@ def shared(translate: Translate) -> Iterator[Translate]:
         yield translate
         return
 
-    def translate_together(records: list[Record]) -> Outcomes:
+    def translate_together(rows: list[list[Task]]) -> Outcomes:
         # Dealt like cards, so that the shares are alike. They join up as far as the first missing outcome.
-        shares = _exchange([records[rank::count] for rank in range(count)], translate)
+        shares = _exchange([rows[rank::count] for rank in range(count)], translate)
         end = min(rank + len(outcomes) * count for rank, (outcomes, _) in enumerate(shares))
         return [shares[index % count][0][index // count] for index in range(end)], shares[end % count][1]
 

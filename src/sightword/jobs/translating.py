@@ -1,69 +1,45 @@
-"""Translating a chunk of records into every language."""
+"""Translating a chunk of rows: the work that torchrun's processes share."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import product
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from itertools import chain
+from typing import TYPE_CHECKING
 
-from sightword.data.pictures import Picture, PictureError
+from sightword.data.pictures import PictureError
 from sightword.errors import UserError
-from sightword.jobs.records import Job, Outcome, Outcomes, Record
+from sightword.jobs.records import Outcome, Outcomes, Task
 
 if TYPE_CHECKING:
     from sightword.pipeline.translator import Translator
 
 SKIP_ADVICE = "--skip-broken translates such rows without their picture and marks them."
-# A shop's descriptions are HTML beside titles that are not.
-MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>", re.IGNORECASE)
 
 
-@dataclass
-class _Cell:
-    text: str
-    picture: Picture | None
-    html: bool
-    outcome: Outcome
-    results: list[dict[str, Any]] = field(default_factory=list)
-
-
-def translate_records(records: list[Record], translators: Sequence["Translator"], job: Job) -> Outcomes:
-    outcomes: list[Outcome] = []
+def translate_rows(rows: list[list[Task]], translator_for: Callable[[str], "Translator"], skip: bool) -> Outcomes:
+    checked: list[list[Task]] = []
     failure = None
-    for record in records:
+    for row in rows:
+        translators = [translator_for(task.target) for task in row]
         try:
-            outcomes.append(Outcome(picture_error=_check(record, translators, job)))
+            checked.append([_check(task, translator, skip) for task, translator in zip(row, translators, strict=True)])
         except UserError as error:
-            failure = f"{record.place}: {error}"
+            failure = f"{row[0].place}: {error}"
             break
-    cells = [
-        _Cell(text, None if outcome.picture_error else record.picture, _is_html(text, record, job), outcome)
-        for record, outcome in zip(records, outcomes, strict=False)
-        for text in record.texts
-    ]
-    for translator, html in product(translators, (False, True)):
-        batch = [cell for cell in cells if cell.html == html]
-        results = translator.translate_batch([c.text for c in batch], [c.picture for c in batch], html=html)
-        for cell, result in zip(batch, results, strict=True):
-            cell.results.append(result.as_json())
-    for cell in cells:
-        cell.outcome.results += cell.results
-    return outcomes, failure
+    tasks = list(chain(*checked))
+    outcomes: dict[Task, Outcome] = {}
+    for target, html in dict.fromkeys((task.target, task.html) for task in tasks):
+        batch = [task for task in tasks if (task.target, task.html) == (target, html)]
+        texts, pictures = [task.text for task in batch], [task.picture for task in batch]
+        for task, result in zip(batch, translator_for(target).translate_batch(texts, pictures, html=html), strict=True):
+            outcomes[task] = Outcome(result.as_json(), result.doubt, task.picture_error)
+    return [[outcomes[task] for task in row] for row in checked], failure
 
 
-def _is_html(text: str, record: Record, job: Job) -> bool:
-    return job.html or (record.may_hold_html and MARKUP.search(text) is not None)
-
-
-def _check(record: Record, translators: Sequence["Translator"], job: Job) -> str | None:
-    """Raises what stops the job, and returns what is wrong with a picture that may be skipped."""
-    problem = record.picture_error
-    for translator in translators:
-        for text in record.texts:
-            try:
-                translator.check(text, None if problem else record.picture)
-            except PictureError as error:
-                problem = str(error)
-    if problem and not job.skip_broken:
-        raise UserError(f"{problem}\n{SKIP_ADVICE}")
-    return problem
+def _check(task: Task, translator: "Translator", skip: bool) -> Task:
+    """Raises what stops the job, and takes away a broken picture that may be skipped."""
+    try:
+        translator.check(task.text, task.picture)
+    except PictureError as error:
+        task = task._replace(picture=None, picture_error=str(error))
+    if task.picture_error and not skip:
+        raise UserError(f"{task.picture_error}\n{SKIP_ADVICE}")
+    return task

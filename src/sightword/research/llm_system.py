@@ -1,6 +1,7 @@
 """A multimodal LLM as a translation system to compare with (Gao et al. 2025, Table 2)."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from sightword.engines.llm import LlmEngine
@@ -8,9 +9,12 @@ from sightword.engines.llm_endpoint import Endpoint
 from sightword.engines.llm_messages import Reply
 from sightword.engines.protocol import Request
 from sightword.errors import UserError
+from sightword.formats.store import Segment, Translated
+from sightword.formats.streams import encode
 from sightword.jobs.destination import open_destination, refuse_overwriting
-from sightword.jobs.documents import open_document
-from sightword.jobs.records import Job, Outcome, Record
+from sightword.jobs.documents import json_line, open_document
+from sightword.jobs.pictures import Located, Pictures
+from sightword.jobs.records import Job, Outcome
 from sightword.languages.codes import parse_language
 from sightword.runtime.progress import log
 from sightword.text.limits import check_text
@@ -23,19 +27,24 @@ def translate_with_llm(job: Job, source: str, endpoint: Endpoint) -> None:
     """The engine alone, with no hint, check or second try. A line that it does not translate stays blank."""
     engine = LlmEngine(endpoint, parse_language(source), parse_language(job.targets[0]))
     refuse_overwriting(job.output, [job.input, job.picture_list])
-    document = open_document(job)
-    records = list(document.records)
+    document, pictures = open_document(job), Pictures()
+    parts = list(document.parts)
     requests = {
-        line: _request(record) for line, record in enumerate(records) if any(text.strip() for text in record.texts)
+        segment: _request(segment, pictures.find(segment.picture or "", job, document.format.links), job)
+        for part in parts
+        for segment in part.segments
+        if segment.text.strip()
     }
-    refuse_overwriting(job.output, [record.picture for record in records if isinstance(record.picture, Path)])
-    with open_destination(job.output, settings="") as (stream, _):
+    with open_destination(job.output) as stream:
         replies = dict(zip(requests, engine.replies(list(requests.values())), strict=True))
-        stream.write(document.head.encode(document.encoding))
-        for line, record in enumerate(records):
-            status, translation = replies.get(line, Reply("answered"))
-            outcome = Outcome([{"translation": tidy(translation) if status == "answered" else "", "status": status}])
-            stream.write(document.render(record, outcome).encode(document.encoding, "xmlcharrefreplace"))
+        stream.write(document.head)
+        for part in parts:
+            outcomes = [_outcome(replies.get(segment, Reply("answered"))) for segment in part.segments]
+            if job.as_json:
+                stream.write(encode("".join(map(partial(json_line, job=job), part.segments, outcomes))))
+            else:
+                stream.write(encode(part.render([Translated(outcome.text) for outcome in outcomes])))
+        stream.write(document.tail())
     counts = Counter(reply.status for reply in replies.values())
     log.info("%s", engine.client.usage)
     log.info("Answered %d, refused %d, cut off %d.", counts["answered"], counts["refused"], counts["cut off"])
@@ -46,13 +55,19 @@ def translate_with_llm(job: Job, source: str, endpoint: Endpoint) -> None:
         )
 
 
-def _request(record: Record) -> Request:
+def _request(segment: Segment, located: Located, job: Job) -> Request:
     """A broken picture stops the job before anything is paid for."""
+    if isinstance(located.picture, Path):
+        refuse_overwriting(job.output, [located.picture])
     try:
-        if record.picture_error:
-            raise UserError(str(record.picture_error))
-        check_text(record.texts[0])
-        picture = check_picture(record.picture) if record.picture else None
+        if problem := located.error or located.caution:
+            raise UserError(problem)
+        check_text(segment.text)
+        picture = check_picture(located.picture) if located.picture else None
     except UserError as error:
-        raise UserError(f"{record.place}: {error}") from error
-    return Request(Sentence(tidy(record.texts[0]), (), ()), picture=picture)
+        raise UserError(f"{segment.place}: {error}") from error
+    return Request(Sentence(tidy(segment.text), (), ()), picture=picture)
+
+
+def _outcome(reply: Reply) -> Outcome:
+    return Outcome({"translation": tidy(reply.text) if reply.status == "answered" else "", "status": reply.status})
