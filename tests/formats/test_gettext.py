@@ -83,6 +83,11 @@ def test_existing_translations_stay_even_if_fuzzy_or_partial():
     )
 
 
+def test_a_persons_correction_is_not_fuzzy():
+    output = opened(gettext, GERMAN + 'msgid "Cap"\nmsgstr ""\n').render([Translated("Kappe", by_person=True)])
+    assert output.decode() == GERMAN + 'msgid "Cap"\nmsgstr "Kappe"\n'
+
+
 def test_a_catalogue_in_the_source_language_is_a_template():
     store = opened(gettext, GERMAN.replace("de_DE", "en") + 'msgid "Cap"\nmsgstr "Cap"\n', "fr")
     assert read_po(io.StringIO(written(store, marked)))["Cap"].string == "«Cap»"

@@ -72,6 +72,13 @@ def test_tags_that_move_take_their_attributes_along_and_are_found_again():
     assert read_back(store, output) == [swapped, "Eins", "Zwei"]
 
 
+def test_a_picture_that_could_not_be_used_is_marked():
+    store = opened(html_page, "<p>See <img alt='Bat' src=gone.png></p>")
+    output = store.render([Translated(texts(store)[0]), Translated("Bat", picture_error="It's gone")]).decode()
+    assert output == "<p>See <img alt='Bat' data-picture-error='It&#x27;s gone' src=gone.png></p>"
+    assert read_back(store, output) == texts(store)
+
+
 def test_a_correction_may_add_formatting_but_no_script():
     store = opened(html_page, "<p>A bat</p>")
     (correction,) = read_back(store, '<p>Ein <abbr title="Holz">Schläger</abbr></p>')

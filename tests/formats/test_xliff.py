@@ -91,6 +91,15 @@ def test_codes_may_move_and_lost_ones_are_appended_with_a_note():
     assert f'rouge<g id="1"></g><x id="2"/></target><note from="Sightword">Review: {xliff.LOST_CODES}' in output
 
 
+@pytest.mark.parametrize(
+    "text", [first(unit("Cap")), second('<unit id="u"><segment><source>Cap</source></segment></unit>')]
+)
+def test_a_persons_correction_needs_no_review(text):
+    output = opened(xliff, text).render([Translated("Kappe", by_person=True)])
+    assert b'state="translated"' in output
+    assert b"review" not in output
+
+
 def test_an_export_that_copies_every_source_is_untranslated():
     body = unit("Cap", "<target>Cap</target>") + unit("Bat", "<target>Bat</target>")
     assert texts(opened(xliff, first(body, ' target-language="de-AT"'))) == ["Cap", "Bat"]

@@ -107,7 +107,8 @@ class Divided:
         for pieces in self._pieces:
             parts = [next(remaining) for _ in pieces]
             text = "".join(part.text + piece.gap for part, piece in zip(parts, pieces, strict=True))
-            joined.append(Translated(text, list(dict.fromkeys(reason for part in parts for reason in part.review))))
+            review = list(dict.fromkeys(reason for part in parts for reason in part.review))
+            joined.append(parts[0]._replace(text=text, review=review, by_person=all(part.by_person for part in parts)))
         return self._whole.render(joined)
 
     def translations_in(self, output: bytes) -> dict[str, str]:

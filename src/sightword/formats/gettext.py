@@ -108,6 +108,8 @@ class Catalogue:
         lines = [spelled(keyword, text, newline) for keyword, text in zip(keywords, texts, strict=True)]
         yield Edit(fields[0].start, fields[-1].end, newline.join(lines))
 
+        if all(new.by_person for _, new in added):
+            return
         reasons = [reason for _, new in added for reason in new.review]
         # Forms that only millions choose, as in French, need no other ending.
         plurals = [text for (_, text, _, new), counts in zip(forms, self._counts, strict=False) if new and counts]

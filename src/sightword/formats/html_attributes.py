@@ -1,6 +1,7 @@
 """The attributes of an HTML element that hold text or name a language."""
 
 import html
+from collections.abc import Iterable
 from hashlib import sha256
 
 import regex
@@ -8,10 +9,11 @@ from babel.core import get_global, parse_locale
 
 from sightword.formats.html_tree import Attribute, Node
 from sightword.formats.slots import Slot
-from sightword.formats.source import Edit, Keys, Source, printable
-from sightword.formats.store import Segment
+from sightword.formats.source import Copy, Edit, Keys, Source, edited, printable
+from sightword.formats.store import Segment, Translated
 from sightword.languages.codes import parse_language
 
+PICTURE_ERROR = "data-picture-error"
 READ_OUT = ("title", "placeholder", "aria-label", "aria-description", "aria-placeholder")
 META_TEXT = regex.compile("description|keywords|(?:og|twitter):(?:title|description|image:alt)")
 DRAWING = regex.compile(r"(?i)^data:image/svg|^[^?#]*\.svgz?(?:[?#]|$)")
@@ -35,6 +37,10 @@ def meta_name(node: Node) -> str:
     return (node["property"] or node["name"] or node["http-equiv"]).lower() if node.name == "meta" else ""
 
 
+def is_kept(node: Node) -> bool:
+    return node["translate"].lower() == "no" or "notranslate" in node["class"].split()
+
+
 def text_attributes(node: Node, alt_only: bool) -> list[str]:
     names = ["alt"] * (node.name in ("img", "input", "area"))
     if not alt_only and node.name not in ("link", "style"):  # Their titles name sets of style sheets.
@@ -50,16 +56,34 @@ def attribute_slot(source: Source, node: Node, name: str, picture: str | None, k
     known_by = node["data-src"] or node["src"] or node["href"] or node["id"] or meta_name(node) or node["name"]
     key = keys.unique(f"{node.name}[{known_by if len(known_by) < 80 else digest(known_by)}]@{name}")
     segment = Segment(key, attribute.value, source.place(attribute.start), picture)
-    return Slot(segment, attribute.start, attribute.end, lambda new, _: _quoted(new.text, source, attribute))
+
+    def write(translation: Translated, _: Copy) -> str:
+        value, error = _quoted(translation.text, source, attribute), translation.picture_error
+        is_marked = error and name in ("alt", "content") and PICTURE_ERROR not in node.attributes
+        return f"{value} {PICTURE_ERROR}={_quoted(error or '', source, attribute)}" if is_marked else value
+
+    return Slot(segment, attribute.start, attribute.end, write)
+
+
+def changing_parts(node: Node, changes: Iterable[Slot | Edit]) -> list[tuple[int, int]]:
+    """The stretches of a start tag that may differ in its translation."""
+    error = node.attributes.get(PICTURE_ERROR)
+    added = [(error.start - len(PICTURE_ERROR) - 1, error.end)] if error else []
+    return [*((each.start, each.end) for each in changes), *added]
+
+
+def code_of(markup: str, start: int, changing: Iterable[tuple[int, int]]) -> str:
+    """A name for the markup at `start` that its translation has too."""
+    lasting = edited(markup, (Edit(left - start, right - start, "") for left, right in changing))
+    return digest("".join(lasting.split()))
 
 
 def language_edits(source: Source, node: Node, target: str) -> list[Edit]:
     """What makes a translated element declare the target language."""
     locale = parse_language(target)
-    values = {name: str(locale) for name in ("lang", "xml:lang") if name in node.attributes or node.name == "html"}
+    values = {name: str(locale) for name in ("lang", "xml:lang") if name in node.attributes}
     if node.name == "html":
-        if "xml:lang" not in node.attributes:
-            del values["xml:lang"]
+        values["lang"] = str(locale)
         is_right_to_left = locale.likely_script in RIGHT_TO_LEFT_SCRIPTS
         if is_right_to_left or node["dir"].lower() == "rtl":
             values["dir"] = "rtl" if is_right_to_left else "ltr"

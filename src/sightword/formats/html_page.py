@@ -9,10 +9,11 @@ from itertools import groupby
 import regex
 
 from sightword.formats import html_attributes as attributes
+from sightword.formats.bilingual import language_of
 from sightword.formats.dividing import Divided
 from sightword.formats.html_tree import FOREIGN_ELEMENTS, PHRASING, RAW_TEXT, Node, is_list, parse
 from sightword.formats.slots import Slot, SlotStore
-from sightword.formats.source import Copy, Edit, Keys, Source, edited, printable, stripped
+from sightword.formats.source import Copy, Edit, Keys, Source, printable, stripped
 from sightword.formats.store import Options, Segment, Store, Translated
 from sightword.languages.codes import parse_language
 from sightword.text.markup import NOT_TO_TRANSLATE
@@ -55,7 +56,7 @@ class Page:
         self._language = parse_language(options.source if known is None else options.target).language
         self._keys = Keys()
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._changing: dict[Node, list[Edit]] = {}
+        self._changing: dict[Node, list[tuple[int, int]]] = {}
         self._translated: set[Node] = set()
         self._shared_picture: str | None = None
         root = parse(source)
@@ -81,7 +82,7 @@ class Page:
             )
             self.slots += slots
             self.edits += edits
-            self._changing[node] = [Edit(each.start, each.end, "") for each in (*slots, *edits)]
+            self._changing[node] = attributes.changing_parts(node, [*slots, *edits])
         is_code = is_code or node.name in CODE_ELEMENTS or bool(node.name != "title" and RAW_TEXT.fullmatch(node.name))
         if is_translated and not is_code:
             self._translated.add(node)
@@ -90,12 +91,8 @@ class Page:
                 self._read_attributes(child, is_translated, is_code)
 
     def _is_translated(self, node: Node, inherited: bool) -> bool:
-        choice, language = node["translate"].lower(), regex.split("[-_]", node["lang"].lower())[0]
-        if choice == "no" or "notranslate" in node["class"].split():
-            return False
-        if language not in ("", self._language) and node.name not in ("html", "body"):
-            return False
-        return inherited or choice == "yes"
+        is_foreign = language_of(node["lang"]) not in ("", self._language) and node.name not in ("html", "body")
+        return not is_foreign and not attributes.is_kept(node) and (inherited or node["translate"].lower() == "yes")
 
     def _picture(self, node: Node, attribute: str) -> str | None:
         if attributes.meta_name(node).endswith("image:alt"):
@@ -146,12 +143,11 @@ class Page:
             return text[node.start : node.end]
         is_open = node in self._translated and node.has_words
         start, end = node.start, node.inside[0] if is_open else node.end
-        changing = [edit for each in ([node] if is_open else node.walk()) for edit in self._changing.get(each, ())]
+        changing = [span for each in ([node] if is_open else node.walk()) for span in self._changing.get(each, ())]
         shown = text[start:end]
         is_unprotected = node.has_words and not is_open and node.name != "code" and not NOT_TO_TRANSLATE.search(shown)
         if changing or len(shown) > LONGEST_SHOWN or is_unprotected or node.name in ("#other", *FOREIGN_ELEMENTS):
-            lasting = edited(shown, (Edit(edit.start - start, edit.end - start, "") for edit in changing))
-            code = keys.unique(attributes.digest("".join(lasting.split())))
+            code = keys.unique(attributes.code_of(shown, start, changing))
             stand_in = _stand_in(node, is_open, f'data-code="{code}"')
             if self._known is None or stand_in in self._known:
                 self.stand_ins.add(shown := stand_in)

@@ -134,7 +134,8 @@ def _slots(source: Source, strings: Sequence[String], forms: Sequence[str]) -> I
 
 
 def _add_form(add: Callable[[str, Translated], str], key: str, translation: Translated) -> str:
-    return add(key, Translated(translation.text, [*translation.review, NEW_FORM]))
+    reasons = [] if translation.by_person else [*translation.review, NEW_FORM]
+    return add(key, translation._replace(review=reasons))
 
 
 @cache

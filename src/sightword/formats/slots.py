@@ -44,7 +44,7 @@ class SlotStore:
         edits = [
             Edit(slot.start, slot.end, partial(slot.write, translation))
             for slot, translation in zip(self.slots, translations, strict=True)
-            if translation.text != slot.segment.text or slot.start == slot.end
+            if translation.text != slot.segment.text or slot.start == slot.end or translation.picture_error
         ]
         return self.source.write([*edits, *self.edits], "ascii" if self.in_ascii else self.encoding)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import regex
 
-from sightword.data.lines import BYTE_ORDER_MARK
+from sightword.data.lines import BYTE_ORDER_MARK, decode_lines
 from sightword.errors import UserError
 
 MAX_DEPTH = 200
@@ -41,20 +41,10 @@ class Source:
 
     @classmethod
     def decode(cls, data: bytes, name: str, encoding: str) -> "Source":
-        try:
-            codec = codecs.lookup(encoding).name.removesuffix("-sig")
-            if codec == "utf-16":  # That codec would forget the byte order.
-                codec += "-be" if data.startswith(codecs.BOM_UTF16_BE) else "-le"
-            text = data.decode(codec)
-            if "\0" in text:
-                raise UnicodeError("it has a zero byte")
-        except UnicodeError as error:
-            raise UserError(
-                f"{name} is not {encoding} text ({error}). Save it as UTF-8, or name its encoding with "
-                "--encoding (on Windows usually cp1252 or utf-16)."
-            ) from error
-        except LookupError as error:
-            raise UserError(f"{name}: {encoding} is not a known text encoding.") from error
+        text = "".join(decode_lines(data, name, encoding))
+        codec = codecs.lookup(encoding).name.removesuffix("-sig")
+        if codec == "utf-16":  # That codec drops the mark, and with it the byte order.
+            return cls(name, text, "utf-16-be" if data[:2] == codecs.BOM_UTF16_BE else "utf-16-le", BYTE_ORDER_MARK)
         mark = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK)
         return cls(name, text[len(mark) :], codec, mark)
 

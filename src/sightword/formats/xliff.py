@@ -78,7 +78,7 @@ class Document:
         for unit, group in groupby(zip(self._pairs, translations, strict=True), lambda item: item[0].unit):
             reasons: list[str] = []
             for pair, translation in group:
-                edits += self._target_edits(pair, translation.text)
+                edits += self._target_edits(pair, translation.text, translation.by_person)
                 reasons += [*translation.review, *[LOST_CODES] * (not pair.coded.is_intact(translation.text))]
             edits += self._note_edits(unit, list(dict.fromkeys(reasons)))
         # A file may have been saved in another encoding than it declares.
@@ -104,15 +104,14 @@ class Document:
         if not bilingual.names_target(target_tag, self._options):
             self._edits += attribute_edits(self._source, element, {names[1]: self._target})
 
-    def _target_edits(self, pair: Pair, translation: str) -> Iterator[Edit]:
+    def _target_edits(self, pair: Pair, translation: str, by_person: bool) -> Iterator[Edit]:
         source, target = self._source, pair.target
         is_same = translation == pair.coded.text
         content = source.text[slice(*pair.source.inside)] if is_same else pair.coded.markup(translation)
-        state = {"state": "needs-review-translation"} if self._is_first_version else {}
+        state = {"state": "translated" if by_person else "needs-review-translation"} if self._is_first_version else {}
         if not self._is_first_version:
-            yield from attribute_edits(
-                source, pair.holder, {"state": "translated", "subState": "sightword:needs-review"}
-            )
+            detail = {} if by_person else {"subState": "sightword:needs-review"}
+            yield from attribute_edits(source, pair.holder, {"state": "translated", **detail})
         elif pair.unit["approved"] == "yes":
             yield from attribute_edits(source, pair.unit, {"approved": "no"})
         if not target:
