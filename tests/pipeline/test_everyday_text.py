@@ -16,7 +16,7 @@ CASES = [
     ("Happy Children Playing In The Snow", [], "kinder.*schnee"),
     ("🎁 A gift for your mother 👩🏾‍🦱 and your father!!", ["🎁", "👩🏾‍🦱", "!!"], "mutter.*vater"),
     ("Przemysław visits Ελένη in 大阪.", ["Przemysław", "Ελένη", "大阪"], "besucht"),
-    ("{user} bought %d books for $1,050.00.", ["{user}", "%d", "$1,050.00"], "%d bücher"),
+    ("{user} bought %d books for $1,050.00.", ["{user}", "%d"], r"%d bücher.*1\.050,00\s\$"),
     ("Cable for MacBook, 2 m, 100 W, item QX-7b", ["MacBook", "100 W", "QX-7b"], "kabel"),
     ("A window of 90×120 cm lets in ≥ 3 m³ of air.", ["90×120", "≥", "m³"], "fenster.*luft"),
     ("Write to a.b@example.net or read https://example.net/a_b?c=1.", ["a.b@example.net", "/a_b?c=1"], "oder"),

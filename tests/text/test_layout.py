@@ -1,41 +1,20 @@
-"""Texts go through a pretend model: a function from what the model reads to what it writes."""
+"""Spans, sentences, capitals and tags, for a model with the small vocabulary of one trained on captions."""
 
 import html
 import unicodedata
+from functools import partial
 
 import pytest
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sightword.terms.glossary import Glossary
-from sightword.text.layout import MOST_CHARACTERS, MOST_WORDS, Layout
+from sightword.text.layout import MOST_CHARACTERS, MOST_WORDS
 from sightword.text.markup import TAG
-from tests.tiny import tiny_vocabulary
+from tests.text import pretend
+from tests.text.pretend import copy, forget
 
-STAND_IN = regex.compile("⟦.⟧")
-
-
-def lay_out(text, is_html=False, glossary=None, source="en"):
-    return Layout(text, [tiny_vocabulary()], source, "de", Glossary(glossary or {}, source, "de"), is_html)
-
-
-def inputs(text, **settings):
-    """What the model reads, with `_` for each stand-in."""
-    return [STAND_IN.sub("_", sentence.text) for sentence in lay_out(text, **settings).sentences]
-
-
-def through(model, text, **settings):
-    layout = lay_out(text, **settings)
-    return layout.assemble([sentence.restore(model(sentence.text)) for sentence in layout.sentences])
-
-
-def copy(text):
-    return text
-
-
-def forget(_text):
-    return "etwas anderes"
+lay_out, inputs, through = (partial(f, alphabet=None) for f in (pretend.lay_out, pretend.inputs, pretend.through))
 
 
 @pytest.mark.parametrize(
@@ -46,9 +25,10 @@ def forget(_text):
         *("<%= name %>", "*|FNAME|*", "`ls -l`", "&nbsp;", "{size}kg"),
         *("https://a.example/b_(c)?d=%20e&f=1#g", "www.example.net/x", "j.o'neil+shop@mail.example.co.uk"),
         *("example.com", "report_2024.pdf", "/usr/share/doc", r"C:\new\table.txt", "@the_fox", "#nofilter"),
-        *("$1,299.00", "US$5", "12,50 €", "EUR 30", "¥980", "3 GBP"),
-        *("750ml", "2.5 kg", "20,000 mAh", "40 x 60 cm", "5×7", "18 m³", "21 °C", "1987", "3/4", "2031-02-28"),
-        *("XK-900b", "A4", "v2.1.3", "eBook", "HDMI", "AT&T", "C++", "Wi-Fi", "first_name", "#4417"),
+        *("12,50 €", "EUR 30", "3 GBP", "DD/MM/YYYY", "dd.mm.yy", "HH:mm:ss", "YYYYMM", "MMM D, YYYY"),
+        *(":sun_with_face:", ":+1:", "``a`b``", "<https://example.org>", r"\\host\new", r"\n", "&what;", "__init__"),
+        *("750ml", "25 kg", "200 mAh", "40 x 60 cm", "5×7", "18 m³", "21 °C", "1987", "3/4", "2031-02-28"),
+        *("XK-900b", "A4", "v2.1.3", "eBook", "HDMI", "AT&T", "C++", "first_name", "#4417"),
         *("12 Elm Street", "+49 30 1234 5678", "(555) 010-9999"),
         *("Zoë", "Şebnem", "Олена", "سلمى", "서울", "अनुष्का", "Okonkwo", unicodedata.normalize("NFD", "Dvořák")),
         *("🧑🏽‍🚀", "🇳🇿", "1️⃣", "☀️", ":-)", "Gore™", "≥", "½", "\U000f0001", "⟦A⟧"),
@@ -85,15 +65,24 @@ def test_ordinary_words_are_left_to_the_model(text):
         ("It rains.We stay.", ["It rains.", "We stay."]),
         ("Ask Mr. J. Brown, e.g. at approx. 5 p.m. today.", ["Ask Mr. J. Brown, e.g. at approx. 5 p.m. today."]),
         ("Cups, plates etc. They break.", ["Cups, plates etc.", "They break."]),
-        ('"Run!" he said. She ran.', ['"Run!" he said.', "She ran."]),
+        ("Box of misc. buttons, esp. red, for 3 yrs. and up", ["Box of misc. buttons, esp. red, for 3 yrs. and up"]),
+        ("16 oz. Travel Mug with Lid", ["16 oz. Travel Mug with Lid"]),
+        ("Smith & Co. Oak Bench", ["Smith & Co. Oak Bench"]),
+        ("Open Sat. and Sun. Max. load: see Fig. 2.", ["Open Sat. and Sun. Max. load: see Fig. 2."]),
+        ("It weighs 5 lbs. Ships today.", ["It weighs 5 lbs.", "Ships today."]),
+        ("**Note:** it is hot.", ["Note:", "it is hot."]),
+        ("(See below. It is free.)", ["See below.", "It is free."]),
+        ("< Back | Next >", ["Back", "Next"]),
+        ("« Back | Toys » Games", ["Back", "Toys", "Games"]),
+        (":bell: Good news:sparkles::tada:", ["Good news"]),
+        (r"Error:\nNo file.\nTry again\r\n", ["Error:", "No file.", "Try again"]),
         ("red mug\r\n- soft\n\n2. wash it\tdry it", ["red mug", "soft", "wash it", "dry it"]),
         ("one\u2028two\x85three\ffour", ["one", "two", "three", "four"]),
         ("✅ light • warm | dry", ["light", "warm", "dry"]),
         ("Pure wool 🐑 Easy care 🧼", ["Pure wool", "Easy care"]),
         ("We ❤️ cats!!! #cats #love", ["We _ cats!"]),
         ("{% if a %}in stock{% else %}sold out{% endif %}", ["in stock", "sold out"]),
-        ("I have {n, plural, one {# cat} other {# cats}}.", ["1 cat", "27 cats", "I have _."]),
-        *((text, []) for text in ("", " \n ", "!?!", "€5", "{a} / {b}", "S M L", "https://example.org")),
+        *((text, []) for text in ("", " \n ", "!?!", "EUR 5", "{a} / {b}", "S M L", "https://example.org")),
     ],
 )
 def test_sentences_are_found_and_everything_between_them_comes_back(text, expected):
@@ -103,6 +92,12 @@ def test_sentences_are_found_and_everything_between_them_comes_back(text, expect
 
 def test_other_languages_have_their_own_stops():
     assert inputs("Am 3. Mai kommt er. Er bleibt.", source="de") == ["Am 3. Mai kommt er.", "Er bleibt."]
+
+
+@pytest.mark.parametrize("text", ["a dog" + ")" * 3000, "(" * 2000 + "a dog" + ")" * 2000], ids=["loose", "nested"])
+def test_any_number_of_brackets_is_set_aside(text):
+    assert inputs(text) == ["a dog"]
+    assert through(copy, text) == text
 
 
 def test_a_long_sentence_is_cut_between_clauses():
@@ -132,19 +127,19 @@ def test_a_sentence_may_have_more_spans_than_the_model_has_stand_ins():
     ],
 )
 def test_what_the_model_reads_and_what_becomes_of_its_answer(text, read, written, expected):
-    assert through({read: written}.__getitem__, text) == expected
+    assert through({read: written}, text) == expected
 
 
 def test_a_word_in_capitals_keeps_them():
     model = {"It is very soft": "Es ist sehr weich", "very": "sehr", "It is soft": "Es ist weich"}
-    assert through(model.__getitem__, "It is VERY soft") == "Es ist SEHR weich"
+    assert through(model, "It is VERY soft") == "Es ist SEHR weich"
 
 
 def test_a_number_word_in_capitals_is_no_acronym():
     model = {"two dogs play.": "zwei Hunde spielen.", "two dogs play": "zwei Hunde spielen"}
     model |= {"It has two legs": "Es hat zwei Beine", "two": "zwei", "It has legs": "Es hat Beine"}
-    assert through(model.__getitem__, "TWO DOGS PLAY") == "ZWEI HUNDE SPIELEN"
-    assert through(model.__getitem__, "It has TWO legs") == "Es hat ZWEI Beine"
+    assert through(model, "TWO DOGS PLAY") == "ZWEI HUNDE SPIELEN"
+    assert through(model, "It has TWO legs") == "Es hat ZWEI Beine"
 
 
 def test_tags_follow_their_words_and_attributes_do_not_change():
@@ -152,12 +147,24 @@ def test_tags_follow_their_words_and_attributes_do_not_change():
     model |= {"the old house": "la vieille maison", "the old green": "le vieux vert"}
     text = '<p>the old <b>green</b> <a href="/h?a=1&amp;b=2" title="x > y">house</a></p>'
     expected = '<p>la vieille <a href="/h?a=1&amp;b=2" title="x > y">maison</a> <b>verte</b></p>'
-    assert through(model.__getitem__, text, is_html=True) == expected
+    assert through(model, text, is_html=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("opening", "closing"),
+    [
+        *((mark, mark) for mark in ("*", "**", "***", "_", "__", "~~")),
+        *(("**_", "_**"), ("[", '](/a_(b) "Title")'), ("[", "][2]"), ("&lt;em&gt;", "&lt;/em&gt;")),
+    ],
+)
+def test_markdown_and_escaped_tags_follow_their_words(opening, closing):
+    model = {"the green house": "la maison verte", "green": "vert", "the house": "la maison"}
+    assert through(model, f"the {opening}green{closing} house") == f"la maison {opening}verte{closing}"
 
 
 def test_a_phrase_that_reads_differently_alone_is_found_by_leaving_it_out():
     model = {"a light blue hat": "un chapeau bleu pâle", "light": "lumière", "a blue hat": "un chapeau bleu"}
-    assert through(model.__getitem__, "a <b>light</b> blue hat") == "un chapeau bleu <b>pâle</b>"
+    assert through(model, "a <b>light</b> blue hat") == "un chapeau bleu <b>pâle</b>"
 
 
 @pytest.mark.parametrize(
@@ -169,7 +176,7 @@ def test_a_phrase_that_reads_differently_alone_is_found_by_leaving_it_out():
 )
 def test_words_that_a_model_adds_to_a_lone_phrase_are_marked_only_if_they_come_with_it(alone, whole, expected):
     model = {"a man with a blue hat": whole, "blue": alone, "a man with a hat": "ein Mann mit einem Hut"}
-    assert through(model.__getitem__, "a man with a <b>blue</b> hat") == expected
+    assert through(model, "a man with a <b>blue</b> hat") == expected
 
 
 def test_two_marked_words_share_a_compound():
@@ -180,7 +187,7 @@ def test_two_marked_words_share_a_compound():
         "a coat": "ein Mantel",
         "a rain": "Regen",
     }
-    assert through(model.__getitem__, "a <b>rain</b> <i>coat</i>") == "ein <b>Regen</b><i>mantel</i>"
+    assert through(model, "a <b>rain</b> <i>coat</i>") == "ein <b>Regen</b><i>mantel</i>"
 
 
 def test_html_is_decoded_for_the_model_and_escaped_again():
@@ -216,20 +223,20 @@ def test_tags_stay_balanced_and_placeholders_stay_whatever_the_model_writes(text
         else:
             unclosed.append(tag["name"])
     assert not unclosed
-    for kept in ("<b>", "<i>", "<a>", "<p>", "{n}", "%s", "€5", "🐕", "Zoë"):
+    for kept in ("<b>", "<i>", "<a>", "<p>", "{n}", "%s", "€", "🐕", "Zoë"):
         assert result.count(kept) == text.count(kept)
 
 
 @settings(max_examples=300)
 @given(
     st.lists(
-        st.sampled_from([*"ab Z9.,!-<>/{}[]()%$#&;:*`\"'\\\n", "<b>", "</b>", "é", "日", "🙂", "\0"]), min_size=8
+        st.sampled_from([*"ab Z9.,!-<>/{}[]()%$#&_;:*`\"'\\\n", "<b>", "</b>", "é", "日", "🙂", "\0"]), min_size=8
     ).map("".join),
     st.booleans(),
 )
 def test_any_text_comes_back_from_a_copying_model(text, is_html):
     def essence(text):
-        return sorted(regex.sub(r"\s", "", html.unescape(text)).casefold())
+        return sorted(regex.sub("[\"'„“‚‘]", "'", regex.sub(r"\s", "", html.unescape(text))).casefold())
 
     layout = lay_out(text, is_html)
     assert all(len(sentence.masked) <= MOST_CHARACTERS for sentence in layout.sentences)
@@ -255,7 +262,7 @@ GLOSSARY = {"sleeve": "Hülle", "laptop sleeve": "Laptoptasche", "Apple": "Apple
     ],
 )
 def test_glossary_terms_are_read_as_they_stand_and_found_in_the_translation(text, read, written, expected):
-    assert through({read: written}.__getitem__, text, glossary=GLOSSARY) == expected
+    assert through({read: written}, text, glossary=GLOSSARY) == expected
 
 
 def test_a_glossary_leaves_addresses_and_placeholders_alone():

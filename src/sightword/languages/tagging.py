@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import regex
 
 from sightword.errors import UserError
+from sightword.languages.scripts import UNSPACED
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 
@@ -60,7 +61,7 @@ UNIVERSAL_TAGS = {
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 _CLITIC = rf"(?i:n['’]t|['’](?:s|re|ve|ll|d|m))(?!{_LETTER})"
 # In scripts written without spaces, each character counts as a word.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_UNSPACED = f"[{UNSPACED}]"
 _PART = rf"(?:(?!{_CLITIC}|{_UNSPACED}){_LETTER})+"
 TOKEN = regex.compile(rf"(?<={_LETTER}){_CLITIC}|{_PART}(?:(?:-|(?<=\d)[.,](?=\d)){_PART})*|\S\p{{M}}*")
 
@@ -115,10 +116,10 @@ def tag(text: str, language: str = "en") -> list[Word]:
 
 
 @lru_cache(maxsize=100_000)
-def usual_tag(word: str, language: str) -> str | None:
+def usual_tag(word: str, language: str, least_log_probability: float = -24) -> str | None:
     """A word's likeliest universal tag out of context, or None if the tagger would only be guessing."""
     guesses = _tagger(language).tag_word(word) if len(word) <= LONGEST_WORD else []
-    if not guesses or guesses[0][1] < -24:  # log-probability; words never seen score below -30
+    if not guesses or guesses[0][1] < least_log_probability:  # Words never seen score below -30.
         return None
     return _describe(word, guesses[0][0], language)[1]
 

@@ -1,1 +1,1 @@
-"""Sentences, protected spans, subwords and nouns."""
+"""Preparing a text for an engine, and restoring what the engine must not change."""

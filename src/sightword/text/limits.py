@@ -7,7 +7,7 @@ from sightword.errors import UserError
 MAX_CHARACTERS = 10_000
 
 # Halves of surrogate pairs, and planes to which Unicode assigns nothing. `spans` keeps its markers there.
-NOT_A_CHARACTER = regex.compile(r"[\ud800-\udfff\U00040000-\U000AFFFF]")
+NOT_A_CHARACTER = regex.compile(r"[\ud800-\udfff\U00040000-\U000CFFFF]")
 
 
 def check_text(text: object) -> None:

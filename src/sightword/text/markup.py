@@ -1,12 +1,8 @@
 """Masking what a program will read: HTML and Markdown, placeholders, web and mail addresses."""
 
-import html
-from collections.abc import Callable
-
 import regex
 
-from sightword.languages.tagging import usual_tag
-from sightword.text.limits import NOT_A_CHARACTER
+from sightword.languages import rules
 from sightword.text.spans import BREAK, CLOSE, DECORATION, OPEN, WORD, Kind, Role, Span, Spans
 
 BLOCK_ELEMENTS = regex.compile(
@@ -18,27 +14,44 @@ INLINE_ELEMENTS = regex.compile("a|abbr|b|cite|del|em|font|i|ins|mark|q|s|small|
 VERBATIM_ELEMENTS = regex.compile("code|kbd|math|pre|samp|script|style|su[bp]|svg|var")
 NOT_TO_TRANSLATE = regex.compile(r"""\stranslate\s*=\s*["']?no\b|\sclass\s*=[^=]*\bnotranslate\b""", regex.I)
 TAG = regex.compile(r"""<(?P<end>/)?(?P<name>[A-Za-z][\w:.-]*+|\d++)(?:\s(?:"[^"]*"|'[^']*'|[^<>])*+|/)?>""")
-RAW_TEXT = regex.compile(r"(?is)<!--.*?-->|<(script|style)\b.*?</\1\s*>|<!\[CDATA\[.*?\]\]>|<[!?][a-z][^<>]*>")
-ENTITY = regex.compile(r"&(?:[A-Za-z][A-Za-z\d]{1,31}|#\d{1,7}|#[xX][\dA-Fa-f]{1,6});")
-MARKDOWN = (
-    regex.compile(r"(!?\[)([^\[\]\n]+)(\]\([^\s()]+\))"),
-    regex.compile(r"(?<![\w*])(\*{1,3}|~~)([^\s*~](?:[^*~\n]*[^\s*~])?)(\1)(?![\w*])"),
+TAG_OR_ESCAPED = regex.compile(
+    TAG.pattern + r"|&lt;(?P<end>/)?(?P<name>[A-Za-z][\w:.-]*+)(?:\s(?:(?!&[lg]t;)[^<>])*+|/)?&gt;"
 )
-
-# Template statements, and line breaks as a program's source spells them.
-STATEMENT = regex.compile(
-    r"\{%[^%]*%\}|\{#[^#{}]*#\}|\{\{[#/][^{}]*\}\}|\{\{else\}\}|<%(?!=)[^%]*%>|(?<![:\\][\w\\]*)(?:\\[nrt])+"
+RAW_TEXT = regex.compile(r"(?is)<!--.*?-->|<(script|style)\b.*?</\1\s*>|<!\[CDATA\[.*?\]\]>|<[!?][a-z][^<>]*>")
+_EMPHASISED = r"(?!\s|\1)((?:(?!\1)[^\n]){1,400}?[*_]?)(?<!\s)"
+LINK = regex.compile(
+    r"""(!?\[)([^\[\]\n]+)(\]\((?:[^\s()]|\([^\s()]*\))+(?: +(?:"[^"\n]*"|'[^'\n]*'))?\)|\]\[(?:\d*|[a-z][\w-]*)\])"""
+)
+EMPHASIS = regex.compile(
+    rf"\b__(?:all|class|dict|file|init|main|name)__\b(*SKIP)(*FAIL)"
+    rf"|(?<![\w*\\])(\*{{1,3}}|_{{1,3}}|~~){_EMPHASISED}(\1)(?![\w*])"
+)
+CODE = regex.compile(r"(?<!`)(`++)[^\n]{1,400}?(?<!`)\1(?!`)|<(?:[a-z]+://|[\w.+-]+@)[^\s<>]+>")
+EMOJI_CODE = regex.compile(
+    r"(?<![\w:]):(?:[a-z][a-z\d_+-]*|[+-]1|100):|(?<=\p{L}|\w:):(?:[a-z][a-z\d_+-]{2,}|[+-]1):(?!\w)"
+)
+_FIELD = r"(?>Y{4}|YY|y{4}|yy|M{1,4}|mm|DD?|dd?|HH?|hh?|SSS?|ss)"
+DATE_FORMAT = regex.compile(
+    rf"\b(?:{_FIELD}(?:(?:[-/.:T]|,? )?{_FIELD}){{1,8}}|YYYY|yyyy)\b"
+    rf"(?<=(?:YY|yy|DD|dd|HH|hh|:ss|:SS|:mm|:MM)[\w/.:, -]{{0,12}})"
+)
+STATEMENT = regex.compile(r"\{%[^%]*%\}|\{#[^#{}]*#\}|\{\{[#/][^{}]*\}\}|\{\{else\}\}|<%(?!=)[^%]*%>")
+# As a program's source spells it. A Windows path has none, and one that is spoken of is a word.
+LINE_BREAK = regex.compile(
+    r"(?:\b[A-Za-z]:|%\w+%|\\|(?<!\S)\.\.?(?=\\[a-z]))\\\S*(*SKIP)(*FAIL)"
+    r"|(?P<word>(?<=\p{L} |[\"'“])(?:\\[nrt])++(?= \p{Ll}|[\"'”]|\.$))|(?:\\[nrt])+"
 )
 _PRINTF = r"[-+0#]*\d*(?:\.\d+)?(?:l{1,2}|[hz])?[sdiufgexX@]"
 UNNAMED_PLACEHOLDER = regex.compile(rf"(?<![\d%])%{_PRINTF}\p{{Latin}}{{0,2}}(?![\w%])|\{{(?::[^{{}}]*)?\}}")
 PLACEHOLDER = regex.compile(
     rf"""(?x) (?:\b[\p{{Latin}}\d_]++)? (?:
         [$%#]? \{{ (?: [^{{}}\n]++ | \{{ (?: [^{{}}\n]++ | \{{[^{{}}\n]*+\}} )*+ \}} )*+ \}}
-      | <%=[^%]*%> | \[\[[^\[\]\n]+\]\] | \*\|\w+\|\* | \$t\([^()\n]*\) | `[^`\n]+`
+      | <%=[^%]*%> | \[\[[^\[\]\n]+\]\] | \*\|\w+\|\* | \$t\([^()\n]*\)
       | (?<!\d) % (?: (?:\d+\$|\(\w+\)){_PRINTF} | [A-Za-z_]\w+% | \d\b )
     ) [\p{{Latin}}\d_]*+
     | \b[\p{{Latin}}\d]{{1,2}} [{WORD}] [\p{{Latin}}\d{WORD}]*+
-    | \[(?:[A-Z][A-Z\d_ ]+|[a-z]+(?:_[a-z\d]+)+|\d+)\] | (?<![\w$])\$[A-Za-z_]\w* | (?<![^\s(]):[a-z_]\w+:?"""
+    | \[(?:[A-Z][A-Z\d_ ]+|[a-z]+(?:_[a-z\d]+)+|\^?\d+|\^\w+)\] | (?<![\w$])\$[A-Za-z_]\w*
+    | (?<![^\s(]):[a-z_]\w++(?![\w+-]*:)"""
 )
 COUNT = regex.compile(
     r"^%[^a-z]*l*[diu]$|\)[di]$|Count\b|(?i:(?<![a-z])(?:count|n|num|qty|quantity|days|hours|minutes)(?![a-z]))"
@@ -50,26 +63,19 @@ ADDRESS = regex.compile(
         (?: [a-z][a-z\d+.-]{{1,20}}:// | www\. | mailto: | tel:(?=[+\d]) ) {_REST_OF_ADDRESS}
       | \w[\w.+%'-]*+ @ [\w-]++ (?:\.[\w-]++)*
       | [\w{WORD}][\w{WORD}-]++ (?:\.[\w-]+)* \.[a-z]{{2,4}}\d?\b (?:[/?]{_REST_OF_ADDRESS})?
-      | (?: [A-Z]:\\ | (?<!\S)[~.]{{0,2}}/(?=\w[\w.-]*[/.]\w) ) {_REST_OF_ADDRESS}
+      | (?: [A-Z]:\\ | \\\\(?=\w+\\) | (?<!\S)[~.]{{0,2}}/(?=\w[\w.-]*[/.]\w) ) {_REST_OF_ADDRESS}
       | @\w+ (?:\.\w+)*
     )"""
 )
 
-_BRACES = r"\{[^{}]*+\}"
-for _ in range(5):
-    _BRACES = rf"\{{(?:[^{{}}]++|{_BRACES})*+\}}"
-ICU_CHOICE = regex.compile(
-    rf"\{{\s*\w+\s*,\s*(?P<type>plural|select|selectordinal)\s*,(?:[^{{}}]++(?P<branch>{_BRACES}))++\s*\}}"
-)
 
-
-def mask_tags(text: str, spans: Spans) -> str:
-    """Inline elements become pairs of markers, and all other tags single ones."""
-    text = spans.hide(RAW_TEXT, text, Role.BREAK)
+def mask_tags(text: str, spans: Spans, is_html: bool) -> str:
+    """Inline elements become pairs of markers, and all other tags single ones. In plain text a tag may be escaped."""
+    text = spans.hide(CODE, spans.hide(RAW_TEXT, text, Role.BREAK))
     parts: list[str] = []
     unclosed: list[tuple[str, int]] = []
     position = 0
-    for tag in TAG.finditer(text):
+    for tag in (TAG if is_html else TAG_OR_ESCAPED).finditer(text):
         name = tag["name"].lower()
         parts += [text[position : tag.start()], spans.add(Span(tag[0]), _role_alone(name))]
         position = tag.end()
@@ -102,51 +108,25 @@ def _mask_element(name: str, parts: list[str], spans: Spans) -> list[str]:
     return [content.replace(inner, start + inner + end)]
 
 
-def mask_choices(text: str, spans: Spans, lay_out: Callable[[str], str]) -> str:
-    """An ICU plural or select is one word of its sentence. `lay_out` is given each of its branches."""
-
-    def mask(choice: regex.Match[str]) -> str:
-        parts, position = [], choice.start()
-        for start, end in choice.spans("branch"):
-            branch = text[start + 1 : end - 1]
-            if choice["type"] != "select":
-                shown = "1" if regex.search(r"(?:one|=1)\s*$", text[position:start]) else None
-                branch = _mask_counts(branch, spans, shown)
-            parts += [text[position : start + 1], lay_out(branch)]
-            position = end - 1
-        return spans.add(Span("".join([*parts, text[position : choice.end()]])))
-
-    return ICU_CHOICE.sub(mask, text)
-
-
-def _mask_counts(branch: str, spans: Spans, shown: str | None) -> str:
-    return regex.sub(r"#(?:st|nd|rd|th)?", lambda count: spans.add(Span(count[0], shown, is_count=True)), branch)
-
-
-def mask_syntax(text: str, spans: Spans) -> str:
-    """Everything else that is found before entities are decoded, since it comes back byte for byte."""
+def mask_syntax(text: str, spans: Spans, language: str) -> str:
+    """Everything else that is found before escapes are decoded, since it comes back byte for byte."""
 
     def mask_pair(match: regex.Match[str]) -> str:
         opening, closing = spans.add_pair(Span(match[1]), Span(match[3]))
-        return opening + match[2] + closing
+        return opening + EMPHASIS.sub(mask_pair, match[2]) + closing
 
     text = spans.hide(STATEMENT, text, Role.BREAK)
-    text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, "ordered")), text)
-    text = PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match)), MARKDOWN[0].sub(mask_pair, text))
-    return MARKDOWN[1].sub(mask_pair, spans.hide(ADDRESS, text))
+    text = LINE_BREAK.sub(lambda match: spans.add(Span(match[0]), Role.WORD if match["word"] else Role.BREAK), text)
+    text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, language, "ordered")), text)
+    text = LINK.sub(lambda link: link[2].join(spans.add_pair(Span(link[1]), Span(link[3]))), text)
+    text = PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, language)), text)
+    text = spans.hide(DATE_FORMAT, spans.hide(ADDRESS, text))
+    return EMPHASIS.sub(mask_pair, spans.hide(EMOJI_CODE, text, Role.DECORATION))
 
 
-def _placeholder(match: regex.Match[str], kind: Kind = "exact") -> Span:
+def _placeholder(match: regex.Match[str], language: str, kind: Kind = "exact") -> Span:
     """One with no name, such as `{0}`, is taken for a count if a plural noun follows it."""
-    following = regex.match(r" (?:new |more )?([a-z]+s)\b", match.string, pos=match.end())
+    numbers = rules(language, "numbers")
     is_named = regex.search(r"\p{L}{2}", match[0])
-    precedes_plural = following and not is_named and usual_tag(following[1], "en") == "NOUN"
+    precedes_plural = numbers and not is_named and numbers.precedes_plural(match.string, match.end())
     return Span(match[0], kind=kind, is_count=bool(precedes_plural or COUNT.search(match[0])))
-
-
-def read_entities(text: str, spans: Spans, is_html: bool) -> str:
-    """In HTML an entity is its character and a line break is a space. Elsewhere an entity is kept."""
-    if not is_html:
-        return spans.hide(ENTITY, text)
-    text = ENTITY.sub(lambda entity: NOT_A_CHARACTER.sub("\ufffd", html.unescape(entity[0])), text)
-    return regex.sub(rf"(?<=[^\s{BREAK}])[ \t\r\n]++(?=[^\s{BREAK}])", " ", text)

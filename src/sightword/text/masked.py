@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import regex
 
 from sightword.languages.nouns import Noun
-from sightword.text.spans import KEPT, Kind, Role, Span, Term, number_of
+from sightword.text.spans import KEPT, Kind, Role, Span, Spellings, Term, number_of
 
 KEPT_MARKER = regex.compile(f"[{KEPT}]")
 UNKNOWN = regex.compile(r"\s*(?:<unk>|⁇|\ufffd|<extra_id_\d+>|</s>|<pad>|\p{Cc})")
@@ -19,6 +19,7 @@ class Kept(NamedTuple):
     shown: str | None
     kind: Kind
     term: Term | None
+    spellings: Spellings | None = None
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Sentence:
         return damaged or (ordered if list(self._ordered(self._mask(translation)[0])) != ordered else [])
 
     def restore(self, translation: str) -> str:
-        """The translation with exactly one marker for each span, whatever the model wrote."""
+        """The translation with each span exactly once, whatever the model wrote: as its marker, unless respelled."""
         masked, missing = self._mask(UNKNOWN.sub("", translation))
         for placeholder in [each for each in self.placeholders if each in masked]:
             masked = regex.sub(rf"\s*{_whole(placeholder)}", "", masked)
@@ -107,7 +108,7 @@ class Sentence:
         span = self.kept[number]
         if span.shown and span.term:
             return _term_pattern(span.term.noun)
-        return _pattern(self.spelling(number), span.kind if span.shown else "exact")
+        return _pattern(span.spellings.pattern if span.shown and span.spellings else _whole(self.spelling(number)))
 
     def _mask(self, text: str) -> tuple[str, list[int]]:
         """The text with markers for the spans that it has, and the numbers of those that it lacks."""
@@ -121,8 +122,8 @@ class Sentence:
             text = text[: match.start()] + marker + text[match.end() :]
             if (span := self.kept[number]).shown and span.term:
                 respelled[ord(marker)] = _cased(span.term, match[0])
-            elif _is_respelled(span, match[0]):
-                respelled[ord(marker)] = match[0]
+            elif span.shown and span.spellings and (written := _respelled(span.spellings, match)):
+                respelled[ord(marker)] = written
         return text.translate(respelled), sorted(missing)
 
 
@@ -131,20 +132,13 @@ def make_sentence(masked: str, spans: Sequence[Span], placeholders: tuple[str, .
     taken = " ".join([masked, *(span.shown or "" for span in spans)])
     numbers = (number for number in map(str, range(27, 100, 6)) if number not in taken)
     shown = (span.shown or (next(numbers, None) if span.is_count else None) for span in spans)
-    kept = (Kept(text, span.kind, span.term) for text, span in zip(shown, spans, strict=True))
+    kept = (Kept(text, span.kind, span.term, span.spellings) for text, span in zip(shown, spans, strict=True))
     return Sentence(masked, tuple(kept), placeholders)
 
 
 @lru_cache(maxsize=4096)
-def _pattern(spelling: str, kind: Kind) -> regex.Pattern[str]:
-    """What counts as `spelling` in a translation."""
-    body = regex.escape(spelling, literal_spaces=True)
-    if kind == "number":
-        body = regex.sub(r"(?:\\\.|[, '])(?=\d{3}\b)", lambda _: r"[.,'\s]?", body)
-        body = regex.sub(r"(?:\\\.|,)(?=\d)", "[.,]", body)
-        body = regex.sub(r" |(?<=\d)(?=[\p{L}°])|(?<=x)(?=\d)", lambda _: r"\s?", body)
-        return regex.compile(rf"(?<!\d[.,]?){body}(?![.,]?\d)" + r"(?!\w)" * spelling[-1].isalpha())
-    return regex.compile(_whole(spelling))
+def _pattern(source: str) -> regex.Pattern[str]:
+    return regex.compile(source)
 
 
 @lru_cache(maxsize=4096)
@@ -163,12 +157,24 @@ def _cased(term: Term, written: str) -> str:
     return form[0].upper() + form[1:] if written[0].isupper() and form.islower() else form
 
 
+@lru_cache(maxsize=4096)
 def _whole(spelling: str) -> str:
     body = regex.escape(spelling, literal_spaces=True).replace(" ", "[ -]").replace("'", "['’]")
-    return rf"(?<!{_LETTER})" * spelling[0].isalnum() + body + rf"(?!{_LETTER})" * spelling[-1].isalnum()
+    # An acronym or a name may take a plural or a genitive.
+    end = rf"(?={'s?' * spelling[-1].isalpha()}(?!{_LETTER}))"
+    return rf"(?<!{_LETTER})" * spelling[0].isalnum() + body + end * spelling[-1].isalnum()
 
 
-def _is_respelled(span: Kept, written: str) -> bool:
-    """Whether the model's own spelling stands: 2,5 kg for 2.5 kg."""
-    separators = regex.compile(r"\d[.,\s]?(?=\d)").findall
-    return span.shown is not None and span.kind == "number" and separators(written) != separators(span.shown)
+def _respelled(spellings: Spellings, match: regex.Match[str]) -> str | None:
+    """The model's words around the right numbers: `2,5-kg`, `6 Fuß`. None if they are the span's own."""
+    if not spellings.parts:
+        return match[0] if spellings.stands else None
+    written, position = "", match.start()
+    for group in range(1, len(spellings.parts) // 2 + 1):
+        between, own = match.string[position : match.start(group)], spellings.parts[2 * group - 2]
+        is_times = {between.strip(), own.strip()} <= set("xX×")
+        written += (own if is_times else between) + spellings.parts[2 * group - 1]
+        position = match.end(group)
+    unit = match.string[position : match.end()]
+    written += spellings.parts[-1] if unit == spellings.parts[-1].strip() else unit
+    return None if written == "".join(spellings.parts) else written

@@ -1,6 +1,6 @@
 """Putting tags back around the right words of a sentence that was translated without them.
 
-For each marked phrase two hints are translated: the phrase alone, and the sentence without it. The tags go
+For each marked phrase two clues are translated: the phrase alone, and the sentence without it. The tags go
 around the words that resemble the first and are missing from the second. Position breaks ties.
 """
 
@@ -33,7 +33,7 @@ class Mark:
     inside: list["Mark"]
 
 
-class Hints(NamedTuple):
+class Clues(NamedTuple):
     alone: str
     without: str
 
@@ -70,11 +70,11 @@ def read_marks(text: str) -> list[Mark]:
     return marks
 
 
-def project(translation: str, marks: list[Mark], hints: Mapping[str, Hints], wrap: Callable[[str, str], str]) -> str:
-    """`hints` are translated, and go by their phrase's opening marker. `wrap(opening, words)` encloses."""
+def project(translation: str, marks: list[Mark], clues: Mapping[str, Clues], wrap: Callable[[str, str], str]) -> str:
+    """`clues` are translated, and go by their phrase's opening marker. `wrap(opening, words)` encloses."""
     if not marks:
         return translation
-    trimmed = [_trimmed(hints[mark.opening], mark, translation) for mark in marks]
+    trimmed = [_trimmed(clues[mark.opening], mark, translation) for mark in marks]
     tokens = _tokens(translation, [own.alone for own in trimmed])
     offers = [offer for pair in zip(marks, trimmed, strict=True) for offer in _offers(*pair, translation, tokens)]
     places: dict[str, tuple[int, int]] = {}
@@ -86,21 +86,21 @@ def project(translation: str, marks: list[Mark], hints: Mapping[str, Hints], wra
     parts, position = [], 0
     for mark in sorted(marks, key=lambda mark: places.get(mark.opening, nowhere)):
         start, end = places.get(mark.opening, nowhere)
-        words = project(translation[start:end], mark.inside, hints, wrap)
+        words = project(translation[start:end], mark.inside, clues, wrap)
         parts += [translation[position:start], wrap(mark.opening, words)]
         position = end
     return "".join([*parts, translation[position:]])
 
 
-def _trimmed(hints: Hints, mark: Mark, translation: str) -> Hints:
+def _trimmed(clues: Clues, mark: Mark, translation: str) -> Clues:
     """A model of captions pads a lone word: "dog" gives "Ein Hund". Only the word leaves with the phrase."""
-    words = list(TOKEN.finditer(hints.alone))
-    leaving = _stems(translation) - _stems(hints.without)
+    words = list(TOKEN.finditer(clues.alone))
+    leaving = _stems(translation) - _stems(clues.without)
     own = [word for word in words if _stem(word[0]) in leaving]
     is_padded = len(words) > len(own) >= len(TOKEN.findall(mark.phrase))
     if not is_padded or all(len(word[0]) < STEM for word in own):
-        return hints
-    return hints._replace(alone=hints.alone[own[0].start() : own[-1].end()])
+        return clues
+    return clues._replace(alone=clues.alone[own[0].start() : own[-1].end()])
 
 
 def _stem(word: str) -> str:
@@ -126,18 +126,18 @@ def _tokens(translation: str, phrases: list[str]) -> list[tuple[int, int]]:
 
 
 def _offers(
-    mark: Mark, hints: Hints, translation: str, tokens: list[tuple[int, int]]
+    mark: Mark, clues: Clues, translation: str, tokens: list[tuple[int, int]]
 ) -> Iterator[tuple[float, int, int, str]]:
     """How well each run of tokens fits a mark: (fit, start, end, opening marker)."""
     if (mark.start, mark.end) == (0, 1):
         yield math.inf, 0, len(translation), mark.opening
-    stems = _stems(hints.without)
+    stems = _stems(clues.without)
     # Short words count for less, since articles and prepositions come and go with their neighbours.
     absence = [
         (_stem(translation[start:end]) not in stems) * min(1, (end - start) / STEM) ** 3 for start, end in tokens
     ]
-    alone = _letter_pairs(hints.alone)
-    expected = max(1, min(len(TOKEN.findall(hints.alone)), len(TOKEN.findall(mark.phrase)) + 2))
+    alone = _letter_pairs(clues.alone)
+    expected = max(1, min(len(TOKEN.findall(clues.alone)), len(TOKEN.findall(mark.phrase)) + 2))
     for first, (start, _) in enumerate(tokens):
         for count, (_, end) in enumerate(tokens[first : first + 2 * expected + 2], 1):
             words = translation[start:end]
@@ -145,7 +145,7 @@ def _offers(
             likeness = _likeness(_letter_pairs(words), alone) ** 2
             missing = sum(absence[first : first + count]) / max(count, expected)
             distance = abs(start / len(translation) - mark.start) + abs(end / len(translation) - mark.end)
-            is_same_kind = bool(WORDS.search(words)) == bool(WORDS.search(hints.alone))
+            is_same_kind = bool(WORDS.search(words)) == bool(WORDS.search(clues.alone))
             fit = is_same_kind + likeness + WEIGHT_OF_MISSING * missing - WEIGHT_OF_POSITION * distance
             yield fit, start, end, mark.opening
 

@@ -1,34 +1,40 @@
 """Where a masked text divides into sentences, and where a sentence is best cut."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import regex
 
-from sightword.text.spans import BREAK, CLOSE, DECORATION, KEPT, OPEN, SENTENCE, WORD
+from sightword.languages import rules, rules_of_all
+from sightword.text.spans import BREAK, CLOSE, DECORATION, KEPT, OPEN, WORD
 
-# A full stop after one of these never ends a sentence.
-TITLE = regex.compile(
-    r"Mrs?|Ms|Mx|Dr|Prof|Rev|Fr|Hon|Gen|Col|Capt|Lt|Sgt|Gov|Sen|Rep|St|Mt|Ft|Mme|Mlle|Hr|Sra?|"
-    r"(?i:vs|cf|e\.g|i\.e|approx|appx|ca|incl|excl|feat|bzw|z\.b|d\.h|inkl|ggf|vgl)|\p{Lu}"
-)
-# After one of these it does so only before a capital.
-ABBREVIATION = regex.compile(
-    r"(?i)etc|inc|ltd|co|corp|bros|dept|jr|no|nos|nr|fig|vol|art|ref|tel|max|min|avg|est|sec|in|oz|sq|cu|ea|"
-    r"dia|ave|apt|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|mon|tues?|wed|thu|fri|usw|"
-    r"[b-df-hj-np-tv-xz]+|\p{L}|(?:\p{L}{1,2}\.)+\p{L}"
-)
-SENTENCE_OPENER = regex.compile(r"(?:A|An|The|This|That|These|It|Its|He|She|They|We|You|There|Our|Please)\b(?!\.)")
+
+@cache
+def listed(name: str, language: str | None = None) -> regex.Pattern[str]:
+    """One of the lists in a language's `sentences.py`. Where it has no such file, those of all others together."""
+    own = language and rules(language, "sentences")
+    return regex.compile("|".join(getattr(each, name) for each in ([own] if own else rules_of_all("sentences"))))
+
+
+INITIALS = regex.compile(r"\p{Lu}|(?:\p{L}{1,2}\.)+\p{L}")
+NO_VOWEL = regex.compile(r"(?i)[b-df-hj-np-tv-xz]+|\p{L}")
 STOP = regex.compile(
-    rf"""(?<![.!?…])(?P<stop>[.!?…؟।]++)["'”’“»)\]{CLOSE}]*+(?P<gap>[\s{DECORATION}]++)(?=\S)"""
+    rf"""(?<![.!?…])(?P<stop>[.!?…؟।۔։።។။]++)["'”’“»)\]{CLOSE}]*+(?P<gap>[\s{DECORATION}]++)(?=\S)"""
     rf"|[。！？][」』”）{CLOSE}]*+(?P<gap>\s*)(?=\S)"
     r"|(?<=\b\p{Ll}{3,})[.!?](?P<gap>)(?=\p{Lu}\p{Ll}|[AI] )"
 )
+_LABEL = (
+    rf"\[\p{{Lu}}[^\[\]\n]{{1,30}}\](?= \p{{Lu}})|\p{{Lu}}{{4}}[\p{{Lu}} ]{{0,30}}:"
+    rf"|[{OPEN}][^{OPEN}{CLOSE}\n]{{1,40}}(?::[{CLOSE}]|[{CLOSE}]:)"
+)
 SEPARATOR = regex.compile(
-    rf"([\p{{Cc}}\u2028\u2029{BREAK}{SENTENCE}]++|\s{{3,}}+)"
+    rf"([\p{{Cc}}\u2028\u2029{BREAK}]++|\s{{3,}}+)"
     # A row of features, as in a listing: divided by bars and bullets, or each closed by an emoji.
     rf"|(?<=\w\W{{1,3}}\w+\s?)((?:[{DECORATION}]\s?)++)(?=\p{{Lu}})"
+    # A label that opens a line: [Sold out], **Note:** or WARNING:
+    rf"|(?<=(?:^|[\n{BREAK}])(?:{_LABEL}))( )"
 )
 LEADING = regex.compile(rf"(?:[\s{DECORATION}\p{{Cf}}]|[-–—*+>#=_~.,;:!?]++(?=\s)|\(?(?:\d\d?|[a-z])[.)](?=\s))*+")
 TRAILING = regex.compile(rf"(?r)(?:[\s{DECORATION}\p{{Cf}},;*=_~–—-]|(?<=[!?])[!?]|(?<=\.{{3}})\.)*")
@@ -39,8 +45,8 @@ CUTS = [
     for pattern in (
         r"[;:]\s+|\s[-–—/]+\s+|[；：—]",
         r",\s+|[，、]",
-        r"\s(?=\(|(?:and|but|or|while|because|although|when|where|which|who|that|und|aber|et|mais)\s)",
-        r"\s(?=(?:with|in|on|at|for|from|near|under|behind|beside|mit|auf|avec|dans|sur)\s)",
+        rf"\s(?=\(|(?:{listed('CONJUNCTION').pattern})\s)",
+        rf"\s(?=(?:{listed('PREPOSITION').pattern})\s)",
         r"\s+",
         rf"(?<=[{WORD}{DECORATION}{KEPT}])",
         r"",
@@ -61,19 +67,20 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def split_sentences(text: str, language: str) -> list[Piece]:
+def split_sentences(text: str, language: str, spell: Callable[[str], str] = str) -> list[Piece]:
+    """`spell` writes out the spans beside a full stop, since one may end in an abbreviation: 12 oz."""
     pieces = []
     for line in _between(text, [match.span() for match in SEPARATOR.finditer(text)]):
-        *first, last = _between(line.text, list(_sentence_gaps(line.text, language)))
+        *first, last = _between(line.text, list(_sentence_gaps(line.text, language, spell)))
         pieces += [*first, Piece(last.text, line.gap)]
     return pieces
 
 
-def _sentence_gaps(line: str, language: str) -> Iterator[tuple[int, int]]:
+def _sentence_gaps(line: str, language: str, spell: Callable[[str], str]) -> Iterator[tuple[int, int]]:
     for match in STOP.finditer(line):
-        before = regex.search(r"[\p{L}\d.]*$", line[max(0, match.start() - 12) : match.start()])
-        after = line[match.end() : match.end() + 12].lstrip("\"'“„«(")
-        if not match["stop"] or _ends_sentence(before[0] if before else "", match, after, language):
+        before = regex.findall(r"[\p{L}\d.]*$", spell(line[max(0, match.start() - 12) : match.start()])[-12:])[0]
+        after = regex.sub(rf"""^["'“„«({OPEN}]+""", "", line[match.end() : match.end() + 40])
+        if not match["stop"] or _ends_sentence(before, match, after, language):
             yield match.span("gap")
 
 
@@ -83,11 +90,17 @@ def _ends_sentence(word: str, stop: regex.Match[str], after: str, language: str)
         return False  # "Stop!" she said.
     if stop["stop"] != ".":
         return not (goes_on and stop["stop"][-1] in ".…")
-    if TITLE.fullmatch(word) or "." in word or (language == "de" and word.isdigit()):
-        return bool(SENTENCE_OPENER.match(after)) and (word in ("St", "Dr") or not word[1:].isalpha())
-    if not word:
-        return not goes_on  # after a span, such as 12 oz.
-    return after[:1].isupper() if ABBREVIATION.fullmatch(word) else True
+    opens = bool(regex.match(rf"(?:{listed('OPENER', language).pattern})\b(?!\.)", after))
+    if listed("TITLE", language).fullmatch(word) or INITIALS.fullmatch(word):
+        return opens and (word in ("St", "Dr") or not word[1:].isalpha())
+    unit = word.lstrip("0123456789.")
+    if NO_VOWEL.fullmatch(unit) or any(listed(n, language).fullmatch(unit) for n in ("ABBREVIATION", "SHORT_WORD")):
+        # `12 oz. Coffee Mug` goes on, and `5 lbs. Ships tomorrow` does not.
+        is_prose = bool(regex.match(r"[^.!?]* \p{Ll}{5}|\w+ (?!with |for |and |of )\p{Ll}|\w+[.!?]", after))
+        return opens or (unit.islower() and after[:1].isupper() and is_prose)
+    # Before a small letter, a word that is not known is taken for an abbreviation.
+    own = rules(language, "words")
+    return not goes_on or (word.isalpha() and (not own or own.is_ordinary(word)))
 
 
 def trim(text: str) -> tuple[str, str, str]:

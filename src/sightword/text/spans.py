@@ -23,6 +23,8 @@ class Role(IntEnum):
     CLOSE = 8
     SENTENCE = 9  # where a translation will go
     KEPT = 10  # a word or a decoration, numbered within its sentence
+    CHOICE = 11  # an ICU plural or select
+    DEFERRED = 12  # a part that can be built only from translated sentences
 
     def marker(self, number: int) -> str:
         return chr(self << 16 | number)
@@ -33,8 +35,9 @@ class Role(IntEnum):
         return f"{self.marker(0)}-{self.marker(0xFFFF)}"
 
 
-WORD, DECORATION, BREAK, OPEN, CLOSE, SENTENCE, KEPT = (role.pattern for role in Role)
-MARKER = regex.compile(f"[{WORD}{DECORATION}{BREAK}{OPEN}{CLOSE}{SENTENCE}{KEPT}]")
+WORD, DECORATION, BREAK, OPEN, CLOSE, SENTENCE, KEPT, CHOICE, DEFERRED = (role.pattern for role in Role)
+MARKER = regex.compile(f"[{''.join(role.pattern for role in Role)}]")
+SPAN_MARKER = regex.compile(f"[{WORD}{DECORATION}{BREAK}{OPEN}{CLOSE}{CHOICE}]")
 
 
 def number_of(marker: str) -> int:
@@ -54,12 +57,23 @@ class Term(NamedTuple):
     is_shouted: bool = False
 
 
+class Spellings(NamedTuple):
+    """The ways in which a translation may write a span. If its way `stands`, only the numbers are put right.
+
+    `pattern` has a group for each number. `parts` are the right numbers, at the odd places, and what is around them.
+    """
+
+    pattern: str
+    parts: tuple[str, ...] = ()
+    stands: bool = True
+
+
 @dataclass(frozen=True)
 class Span:
     """`text` is what comes back. The model reads `shown` in its place, or a placeholder if that is None.
 
-    The model may write a `number` with other separators. An `ordered` span, such as `%s`, must not change
-    places with another. `capitals` opens a phrase that was in capitals. A count is read as some number.
+    An `ordered` span, such as `%s`, must not change places with another. `capitals` opens a phrase that was in
+    capitals. A count is read as some number. Markup comes back byte for byte, and all else is escaped like text.
     """
 
     text: str
@@ -67,6 +81,8 @@ class Span:
     kind: Kind = "exact"
     term: Term | None = None
     is_count: bool = False
+    spellings: Spellings | None = None
+    is_markup: bool = True
 
 
 class Spans:
@@ -87,3 +103,12 @@ class Spans:
 
     def hide(self, pattern: regex.Pattern[str], text: str, role: Role = Role.WORD) -> str:
         return pattern.sub(lambda match: self.add(Span(match[0]), role), text)
+
+    def expand(self, text: str, markup: bool = True) -> str:
+        """The text with its spans written out, or with only those that are not markup."""
+
+        def expanded(match: regex.Match[str]) -> str:
+            span = self[match[0]]
+            return self.expand(span.text, markup) if markup or not span.is_markup else match[0]
+
+        return SPAN_MARKER.sub(expanded, text)

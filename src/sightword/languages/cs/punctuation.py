@@ -1,0 +1,5 @@
+"""Czech punctuation."""
+
+from sightword.languages.punctuation import Punctuation
+
+USUAL = Punctuation((("„", "“"), ("‚", "‘")))

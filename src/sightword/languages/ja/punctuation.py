@@ -1,0 +1,5 @@
+"""Japanese punctuation."""
+
+from sightword.languages.punctuation import Punctuation
+
+USUAL = Punctuation((("「", "」"), ("『", "』")))

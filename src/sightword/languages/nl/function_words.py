@@ -1,0 +1,3 @@
+"""Frequent Dutch words that are rare or none in English."""
+
+WORDS = "de|het|een|en|van|op|voor|niet|zijn|uw|ik|wij|heeft"

@@ -1,0 +1,6 @@
+"""Portuguese punctuation."""
+
+from sightword.languages.punctuation import Punctuation
+
+USUAL = Punctuation((("“", "”"), ("‘", "’")))
+VARIETIES = {"PT": Punctuation((("«", "»"), ("“", "”")))}

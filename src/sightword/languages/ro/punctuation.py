@@ -1,0 +1,5 @@
+"""Romanian punctuation."""
+
+from sightword.languages.punctuation import Punctuation
+
+USUAL = Punctuation((("„", "”"), ("«", "»")))

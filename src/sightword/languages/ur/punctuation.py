@@ -1,0 +1,5 @@
+"""Urdu punctuation."""
+
+from sightword.languages.punctuation import Punctuation
+
+USUAL = Punctuation(marks={".": "۔"})
