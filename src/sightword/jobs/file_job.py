@@ -77,11 +77,11 @@ class FileJob:
                 advance(len(chunk))
             output.write(document.tail())
         if self._ledger and self._ledger.recalled:
-            log.info("%d were already translated.", self._ledger.recalled)
+            log.info("Already translated: %d.", self._ledger.recalled)
         if self._corrections and self._corrections.kept:
-            log.info("%d were kept as a person left them.", self._corrections.kept)
+            log.info("Kept as a person left them: %d.", self._corrections.kept)
         if self._without_picture:
-            log.warning("%d were translated without their picture, and are marked.", self._without_picture)
+            log.warning("Translated without their picture, and marked: %d.", self._without_picture)
 
     @contextmanager
     def _destination(self) -> Iterator[BinaryIO]:
