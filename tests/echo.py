@@ -1,5 +1,7 @@
 """A stand-in translator whose output shows which text, picture and language it was given."""
 
+from types import SimpleNamespace
+
 from sightword.data.pictures import open_picture
 from sightword.results import Candidate, Choice, Translation
 from sightword.text.limits import check_text
@@ -13,9 +15,10 @@ class Echo:
     A text that ends in `??` is in doubt, the more so the more question marks it has.
     """
 
-    def __init__(self, target="de", source="en"):
+    def __init__(self, target="de", source="en", route="auto"):
         self.source, self.target = source, target
         self.batches = []
+        self._pipeline = SimpleNamespace(advising=SimpleNamespace(route=route, why_pictures_are_unused=None))
 
     def prepare(self):
         pass
@@ -25,9 +28,11 @@ class Echo:
         if image is not None:
             open_picture(image)
 
-    def translate(self, text, image=None, html=False, alternatives=0):
+    def translate(self, text, image=None, html=False, alternatives=0, glossary=None):
         if not text.strip():
             return Translation(text)
+        for source, term in (glossary or {}).items():
+            text = text.replace(source, term)
         others = [f"{text} {number}" for number in range(alternatives)]
         label = self.target + " html" * html
         doubt = text.count("?") * text.endswith("??")

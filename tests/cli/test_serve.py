@@ -9,6 +9,7 @@ import httpx2
 import huggingface_hub
 import pytest
 import uvicorn
+from fastapi.testclient import TestClient
 from libretranslatepy import LibreTranslateAPI
 
 from sightword.jobs.settings import Settings
@@ -67,6 +68,34 @@ def test_options_reach_every_translator(sightword, monkeypatch, tmp_path):
     assert sightword("serve", "--port", "0", "--to", "DE_ch,fr_CA:en", "--to", "de-CH", *options).code == 0
     assert loaded == [("en", "de-CH", *shared), ("fr-CA", "en", *shared)]
     assert "not an origin" in sightword("serve", "--allow-origin", "shop.example").err
+
+
+def test_a_request_for_a_variety_or_formality_gets_a_translator_with_the_pairs_glossary(
+    sightword, monkeypatch, tmp_path
+):
+    loaded, answers = [], []
+
+    def load(settings, target):
+        loaded.append((target, settings.formality, settings.glossaries[settings.source, target]))
+        return Echo(target)
+
+    def run(server, sockets):
+        with TestClient(server.config.app, "http://localhost") as client:
+            for fields in (
+                {"formality": "formal"},
+                {"target": "de_ch"},
+                {"target": "de-CH"},
+                {"formality": "informal"},
+            ):
+                answers.append(client.post("/translate", json={"q": "a", "source": "en", "target": "de"} | fields))
+
+    monkeypatch.setattr(Settings, "load", load)
+    monkeypatch.setattr(uvicorn.Server, "run", run)
+    (tmp_path / "terms.csv").write_text("source,target\nbat,Keule\n")
+    assert sightword("serve", "--port", "0", "--to", "de", "--glossary", tmp_path / "terms.csv").code == 0
+    assert [answer.json()["translatedText"] for answer in answers] == ["a [de]", "a [de-CH]", "a [de-CH]", "a [de]"]
+    terms = {"bat": "Keule"}
+    assert loaded == [("de", "formal", terms), ("de-CH", "formal", terms), ("de", "informal", terms)]
 
 
 NEVER_DONE = """

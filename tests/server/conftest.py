@@ -5,6 +5,11 @@ import pytest
 import uvicorn
 
 from sightword.server.app import create_app
+from tests.echo import Echo
+
+
+def vary(offered, target, formality):
+    return Echo(" ".join(filter(None, (target, formality))), offered.source)
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +19,7 @@ def start_server():
 
     def start(translators, *options):
         listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(translators, *options), log_config=None))
+        server = uvicorn.Server(uvicorn.Config(create_app(translators, vary, *options), log_config=None))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         running.append((server, thread))

@@ -6,7 +6,7 @@ import httpx2
 import pytest
 from libretranslatepy import LibreTranslateAPI
 
-from sightword.server import intake
+from sightword.server import app, intake
 from tests.echo import Echo
 from tests.tiny import picture
 
@@ -76,9 +76,9 @@ def test_auto_chooses_among_the_languages_on_offer_and_flags_any_other(client, t
     assert [reason in each for each in answer["review"]] == [True] * bool(reason)
 
 
-def test_a_regional_target_gets_its_own_translator_or_else_its_languages(start_server):
+def test_a_regional_target_gets_its_own_translator_or_else_a_variant(start_server):
     library = LibreTranslateAPI(start_server([Echo("de"), Echo("de-CH")]))
-    assert [library.translate("a", "en_US", code) for code in ("DE_ch", "de-AT")] == ["a [de-CH]", "a [de]"]
+    assert [library.translate("a", "en_US", code) for code in ("DE_ch", "de-AT")] == ["a [de-CH]", "a [de-AT]"]
     assert library.languages()[2] == {"code": "de-CH", "name": "German (Switzerland)", "targets": []}
 
 
@@ -87,6 +87,32 @@ def test_a_plain_request_gets_its_translation_and_review(client):
     assert client.post("/translate", json=request).json() == {"translatedText": "A bat. [de html]", "review": []}
     assert client.post("/translate", json=GOOD | {"q": "A bat??"}).json()["review"] == ["It has 2 question marks."]
     assert client.post("/translate", data=GOOD | {"q": ["a", "b"]}).json()["translatedText"] == ["a [de]", "b [de]"]
+
+
+def test_a_glossary_and_a_formality_hold_for_their_own_request_alone(client):
+    responses = [
+        client.post("/translate", json=GOOD | {"glossary": {"bat": "Keule"}}),
+        client.post("/translate", data=GOOD | {"glossary": '{"bat": "Stock"}', "formality": "informal"}),
+        client.post("/translate", json=GOOD),
+    ]
+    texts = [response.json()["translatedText"] for response in responses]
+    assert texts == ["A Keule. [de]", "A Stock. [de informal]", "A bat. [de]"]
+
+
+def test_the_settings_have_what_libretranslates_clients_read(start_server):
+    address = start_server([Echo("de"), Echo("ro", route="never")])
+    settings = httpx2.get(f"{address}/frontend/settings", trust_env=False).json()
+    assert {".csv", ".po", ".xlsx"} < set(settings.pop("supportedFilesFormat"))
+    assert settings == {
+        "charLimit": 10_000,
+        "frontendTimeout": 500,
+        "apiKeys": False,
+        "keyRequired": False,
+        "suggestions": False,
+        "filesTranslation": True,
+        "language": {"source": {"code": "en", "name": "English"}, "target": {"code": "de", "name": "German"}},
+        "textOnlyPairs": [{"source": "en", "target": "ro"}],
+    }
 
 
 def test_a_picture_comes_as_an_upload_or_base64(client):
@@ -121,6 +147,12 @@ def test_a_path_or_address_is_never_opened(client, address, tmp_path):
         ({"target": "ja"}, "en to ja is not supported"),
         ({"source": "auto", "target": "ja"}, "en to ja is not supported"),
         ({"target": "German"}, "not a language code"),
+        ({"formality": "rude"}, "bad formality"),
+        ({"glossary": "/terms.csv"}, "bad glossary"),
+        ({"glossary": '"terms.csv"'}, "bad glossary"),
+        ({"glossary": "[" * 100_000}, "bad glossary"),
+        ({"glossary": {"bat": " "}}, "bad glossary"),
+        ({"glossary": {str(number): "a" for number in range(1001)}}, "at most 1000"),
         ({"format": "pdf"}, "bad format"),
         ({"alternatives": -1}, "bad alternatives"),
         ({"image": "AAAA"}, "is not a JPEG"),
@@ -144,7 +176,7 @@ def test_malformed_bodies_get_400(client, kind):
 
 
 def test_a_request_past_the_byte_limits_is_refused_whether_or_not_it_states_its_length(client, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_REQUEST_BYTES", 1000)
+    monkeypatch.setattr(app, "MAX_REQUEST_BYTES", 1000)
     for body in (b"q=" + b"a" * 2000, iter([b"q=", b"a" * 2000])):
         assert "at most 1,000 bytes" in client.post("/translate", content=body).json()["error"]
     monkeypatch.setattr(intake, "MAX_BYTES_HELD", 100)

@@ -13,8 +13,9 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from sightword.errors import UserError
 from sightword.server.batching import BusyError
 from sightword.server.fields import MAX_TEXTS
+from sightword.server.uploads import Upload
 
-MAX_REQUEST_BYTES = 20_000_000
+MAX_UPLOADS = 2000
 MAX_FIELDS = 4 * MAX_TEXTS
 MAX_BYTES_HELD = 400_000_000
 SECONDS_TO_SEND = 60
@@ -28,23 +29,23 @@ class Intake:
         self.bytes_held = 0
 
     @asynccontextmanager
-    async def fields_of(self, request: Request) -> AsyncIterator[dict[str, Any]]:
+    async def fields_of(self, request: Request, limit: int) -> AsyncIterator[dict[str, Any]]:
         body = bytearray()
         try:
-            await self._receive(request, body)
+            await self._receive(request, body, limit)
             yield dict(request.query_params) | await _parse(request, body)
         finally:
             self.bytes_held -= len(body)
 
-    async def _receive(self, request: Request, body: bytearray) -> None:
+    async def _receive(self, request: Request, body: bytearray, limit: int) -> None:
         pieces = request.stream()
         try:
-            self._admit(int(request.headers.get("content-length", 0)))
+            self._admit(int(request.headers.get("content-length", 0)), limit)
             async with asyncio.timeout(SECONDS_TO_SEND):
                 async for piece in pieces:
                     body += piece
                     self.bytes_held += len(piece)
-                    self._admit(len(body))
+                    self._admit(len(body), limit)
         except TimeoutError:
             raise UserError(f"The request did not arrive within {SECONDS_TO_SEND} seconds.") from None
         except (UserError, BusyError):
@@ -55,26 +56,29 @@ class Intake:
                         pass
             raise
 
-    def _admit(self, size: int) -> None:
-        if size > MAX_REQUEST_BYTES:
-            raise UserError(f"A request may have at most {MAX_REQUEST_BYTES:,} bytes.")
+    def _admit(self, size: int, limit: int) -> None:
+        if size > limit:
+            raise UserError(f"A request may have at most {limit:,} bytes.")
         if self.bytes_held > MAX_BYTES_HELD:
             raise BusyError
 
 
 async def _parse(request: Request, body: bytearray) -> dict[str, Any]:
+    """Beside uploads, a part named `fields` may have the other fields as JSON."""
     kind = request.headers.get("content-type", "").lower()
     try:
         if kind.startswith("multipart/form-data"):
-            return _collect(await _multipart_fields(request, body))
-        if "json" not in kind and not body.startswith(b"{"):
+            parts = _collect(await _multipart_fields(request, body))
+            fields = json.loads(str(parts.pop("fields", "{}")))
+        elif "json" in kind or body.startswith(b"{"):
+            parts, fields = {}, json.loads(body)
+        else:
             return _collect(parse_qsl(body.decode(), True, errors="strict", max_num_fields=MAX_FIELDS))
-        fields = json.loads(body)
     except (ValueError, RecursionError, MultiPartException) as error:
         raise UserError(f"The request is not well-formed UTF-8 JSON or form data ({error}).") from error
     if not isinstance(fields, dict):
         raise UserError("The request must be a JSON object.")
-    return fields
+    return fields | parts
 
 
 async def _multipart_fields(request: Request, body: bytearray) -> list[tuple[str, Any]]:
@@ -82,13 +86,20 @@ async def _multipart_fields(request: Request, body: bytearray) -> list[tuple[str
         yield bytes(body)
 
     parser = MultiPartParser(
-        request.headers, stream(), max_files=MAX_TEXTS, max_fields=MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES
+        request.headers, stream(), max_files=MAX_UPLOADS, max_fields=MAX_FIELDS, max_part_size=len(body)
     )
     form = await parser.parse()
     try:
         # A browser's form sends a nameless, empty file when none was chosen.
         return [
-            (name, value if isinstance(value, str) else await value.read() if value.filename else "")
+            (
+                name,
+                value
+                if isinstance(value, str)
+                else Upload(value.filename, await value.read())
+                if value.filename
+                else "",
+            )
             for name, value in form.multi_items()
         ]
     finally:

@@ -46,15 +46,18 @@ class Languages:
             for code in self.codes
         ]
 
+    def text_only_pairs(self) -> list[dict[str, str]]:
+        advising = {pair: translator._pipeline.advising for pair, translator in self.translators.items()}
+        blind = (pair for pair, each in advising.items() if each.route == "never" or each.why_pictures_are_unused)
+        return [{"source": source, "target": target} for source, target in blind]
+
     def translator(self, source: str, target: str) -> "Translator | None":
-        """None when the two are one language. `de-AT` falls back on `de`."""
+        """The one for that variety of the target, or else for another. None when the two are one language."""
         if _language(source) == _language(target) and _language(source) in self.priors:
             return None
-        written = parse_language(target)
-        for code in (str(written), written.language):
-            for (own_source, own_target), translator in self.translators.items():
-                if _language(own_source) == _language(source) and own_target == code:
-                    return translator
+        wanted = (_language(source), _language(target))
+        if fitting := [pair for pair in self.translators if tuple(map(_language, pair)) == wanted]:
+            return self.translators[min(fitting, key=lambda pair: (pair[1] != target, len(pair[1]), pair[0] != source))]
         offered = ", ".join(f"{source} to {target}" for source, target in self.translators)
         raise UserError(f"{source} to {target} is not supported. This server translates {offered}.")
 

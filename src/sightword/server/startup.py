@@ -6,6 +6,7 @@ import socket
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import lru_cache
 from multiprocessing.pool import ThreadPool
 from typing import TYPE_CHECKING, cast
 
@@ -18,12 +19,14 @@ from sightword.jobs.settings import Settings
 from sightword.runtime.progress import log
 from sightword.server.access import parse_origin
 from sightword.server.app import create_app
+from sightword.server.service import Vary
 
 if TYPE_CHECKING:
-    from sightword.pipeline.translator import Translator
+    from sightword.pipeline.translator import Formality, Translator
 
 DEFAULT_TARGETS = ("de", "fr", "ro")
 SECONDS_TO_FINISH = 2
+VARIANTS_KEPT = 16
 
 
 class _Server(uvicorn.Server):
@@ -52,7 +55,7 @@ def run_server(
         with ThreadPool(1) as loader:
             translators = loader.apply(_load, (settings, pairs))
         config = uvicorn.Config(
-            create_app(translators, api_key, origins),
+            create_app(translators, _variants(settings), api_key, origins),
             log_level="warning",
             access_log=False,  # It would record texts and keys that clients put in the address.
             timeout_graceful_shutdown=SECONDS_TO_FINISH + 1,
@@ -79,6 +82,20 @@ def _load(settings: Settings, pairs: Sequence[tuple[str, str]]) -> list["Transla
     for translator in translators:
         translator.prepare()
     return translators
+
+
+def _variants(settings: Settings) -> Vary:
+    """A variant costs little, since translators with the same weights share one network."""
+
+    @lru_cache(VARIANTS_KEPT)
+    def vary(offered: "Translator", target: str, formality: "Formality | None") -> "Translator":
+        formality = formality or settings.formality
+        if (target, formality) == (offered.target, settings.formality):
+            return offered
+        glossaries = {(offered.source, target): settings.glossaries.get((offered.source, offered.target), {})}
+        return replace(settings, source=offered.source, formality=formality, glossaries=glossaries).load(target)
+
+    return vary
 
 
 def _bind(host: str, port: int) -> socket.socket:
