@@ -11,10 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from torch.nn.attention import sdpa_kernel
 
 from benchmarks.harness import print_table
-from sightword.model.attention import ATTENTION
+from sightword.model.attention import attention_kernels
 from sightword.runtime.processes import Processes
 from sightword.training.batches import Batch, Epoch
 from sightword.training.corpus import Corpus
@@ -33,7 +32,7 @@ def plain_step(setup: Setup) -> Callable[[Batch], None]:
     optimizer = torch.optim.AdamW(objective.parameters(), RATE, betas=(0.9, 0.98))
 
     def step(batch: Batch) -> None:
-        with torch.autocast("cuda", torch.bfloat16), sdpa_kernel(ATTENTION):
+        with torch.autocast("cuda", torch.bfloat16), attention_kernels(GPU):
             loss, _ = objective(*on_device((batch,), GPU), features)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(objective.parameters(), 1.0)
