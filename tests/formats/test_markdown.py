@@ -125,6 +125,10 @@ def test_a_correction_may_add_links_and_pictures_but_no_script():
     assert "<script" not in READER.render(written(store, lambda _: "<script>go()</script>"))
 
 
+def test_more_brackets_than_the_parser_follows_are_text():
+    assert texts(opened(markdown, "A " + "![" * 150 + "bat")) == ["A " + "![" * 150 + "bat"]
+
+
 def test_toml_front_matter():
     store = opened(markdown, "+++\ntitle = 'Bats'\nslug = 'bats'\n+++\nText\n")
     assert written(store, {"Bats": 'A "B"'}) == '+++\ntitle = "A \\"B\\""\nslug = \'bats\'\n+++\nText\n'

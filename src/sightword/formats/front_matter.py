@@ -8,8 +8,8 @@ from dataclasses import replace
 import regex
 
 from sightword.formats import yaml_locale
-from sightword.formats.bilingual import language_of
 from sightword.formats.html_attributes import as_picture
+from sightword.formats.language_tags import language_of
 from sightword.formats.locale_file import String, as_slot
 from sightword.formats.slots import Slot
 from sightword.formats.source import Edit, Keys, Source, printable
@@ -60,7 +60,7 @@ def _toml_strings(source: Source) -> Iterator[String]:
             text = tomllib.loads(match[0])[match["key"]]
         except tomllib.TOMLDecodeError as error:
             raise source.error(match.start("key"), "this is not valid TOML") from error
-        yield String((match["key"],), text, *match.span(2), _toml_string)
+        yield String((match["key"],), text, match.start(2), match.end(2), _toml_string)
 
 
 def _toml_string(translation: Translated) -> str:

@@ -8,10 +8,10 @@ from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
 from sightword.errors import UserError
-from sightword.formats import bilingual
 from sightword.formats.dividing import Divided
+from sightword.formats.language_tags import check_language_of_translations, language_of, names_target
 from sightword.formats.po_syntax import Entry, parse, spelled
-from sightword.formats.source import Edit, Keys, Source
+from sightword.formats.source import Edit, Keys, Source, declared_encoding, review_note
 from sightword.formats.store import Options, Segment, Store, Translated
 from sightword.languages.codes import parse_language
 
@@ -23,7 +23,7 @@ SAME_FORMS = "Its plural forms were translated from one text, so their endings m
 
 
 def read(data: bytes, options: Options) -> Store:
-    encoding = bilingual.declared_encoding(CHARSET.search(data), options)
+    encoding = declared_encoding(CHARSET.search(data), options)
     return Divided(Catalogue(Source.decode(data, options.name, encoding), options))
 
 
@@ -31,17 +31,17 @@ class Catalogue:
     def __init__(self, source: Source, options: Options) -> None:
         self._source, self._options = source, options
         entries = parse(source)
-        self._header = next((each for each in entries if not each["msgid"] and "msgctxt" not in each.fields), None)
+        self._header = next((each for each in entries if not each["msgid"] and len(each.fields) == 2), None)
         header = self._header["msgstr"] if self._header else ""
         language = _header_value(header, "Language")
         self._entries = dict(_keyed(entries))
         # A catalogue in the source language may repeat each source as its translation.
-        self._is_template = bilingual.language_of(language) == parse_language(options.source).language
+        self._is_template = language_of(language) == parse_language(options.source).language
         has_translations = any(any(self._existing(entry)) for entry in self._entries.values())
         if has_translations and self._header:
-            bilingual.check_language_of_translations(language, source, self._header.start, options)
+            check_language_of_translations(language, source, self._header.start, options)
         plural_forms = _header_value(header, "Plural-Forms")
-        if not PLURAL_FORMS.search(plural_forms) or not (has_translations or bilingual.names_target(language, options)):
+        if not PLURAL_FORMS.search(plural_forms) or not (has_translations or names_target(language, options)):
             plural_forms = _plural_forms(options.target)
         self._counts = self._counts_of_forms(plural_forms)
         self._new_header = _header_for(header, language, plural_forms, options)
@@ -116,7 +116,7 @@ class Catalogue:
         reasons += [SAME_FORMS] * (len(set(plurals)) < len(plurals) and len(plurals) > 2)
         top = next((start for start, text in entry.comments if text[:2] in ("#.", "#:", "#,", "#|")), entry.start)
         for reason in dict.fromkeys(reasons):
-            yield Edit(top, top, f"# {bilingual.review_note(reason)}{newline}")
+            yield Edit(top, top, f"# {review_note(reason)}{newline}")
         flags = [(start, text) for start, text in entry.comments if text.startswith("#,")]
         if not flags:
             start = next((start for start, text in entry.comments if text.startswith("#|")), entry.start)
@@ -171,7 +171,7 @@ def _header_value(header: str, name: str) -> str:
 
 def _header_for(header: str, language: str, plural_forms: str, options: Options) -> str:
     values = {"Plural-Forms": plural_forms}
-    if not bilingual.names_target(language, options):
+    if not names_target(language, options):
         values["Language"] = str(parse_language(options.target)).replace("-", "_")
     if not _header_value(header, "Content-Type").lower().endswith("utf-8"):
         values["Content-Type"] = "text/plain; charset=UTF-8"

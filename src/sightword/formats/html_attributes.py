@@ -81,7 +81,7 @@ def code_of(markup: str, start: int, changing: Iterable[tuple[int, int]]) -> str
 def language_edits(source: Source, node: Node, target: str) -> list[Edit]:
     """What makes a translated element declare the target language."""
     locale = parse_language(target)
-    values = {name: str(locale) for name in ("lang", "xml:lang") if name in node.attributes}
+    values: dict[str, str] = {name: str(locale) for name in ("lang", "xml:lang") if name in node.attributes}
     if node.name == "html":
         values["lang"] = str(locale)
         is_right_to_left = locale.likely_script in RIGHT_TO_LEFT_SCRIPTS

@@ -9,14 +9,13 @@ from itertools import groupby
 import regex
 
 from sightword.formats import html_attributes as attributes
-from sightword.formats.bilingual import language_of
 from sightword.formats.dividing import Divided
 from sightword.formats.html_tree import FOREIGN_ELEMENTS, PHRASING, RAW_TEXT, Node, is_list, parse
+from sightword.formats.language_tags import language_of
 from sightword.formats.slots import Slot, SlotStore
 from sightword.formats.source import Copy, Edit, Keys, Source, printable, stripped
 from sightword.formats.store import Options, Segment, Store, Translated
 from sightword.languages.codes import parse_language
-from sightword.text.markup import NOT_TO_TRANSLATE
 
 LONGEST_SHOWN = 200
 CODE_ELEMENTS = ("code", "kbd", "pre", "samp", "tt", "var", *FOREIGN_ELEMENTS)
@@ -145,7 +144,7 @@ class Page:
         start, end = node.start, node.inside[0] if is_open else node.end
         changing = [span for each in ([node] if is_open else node.walk()) for span in self._changing.get(each, ())]
         shown = text[start:end]
-        is_unprotected = node.has_words and not is_open and node.name != "code" and not NOT_TO_TRANSLATE.search(shown)
+        is_unprotected = node.has_words and not is_open and node.name != "code" and not attributes.is_kept(node)
         if changing or len(shown) > LONGEST_SHOWN or is_unprotected or node.name in ("#other", *FOREIGN_ELEMENTS):
             code = keys.unique(attributes.code_of(shown, start, changing))
             stand_in = _stand_in(node, is_open, f'data-code="{code}"')

@@ -106,7 +106,7 @@ def parse(source: Source) -> Node:
         else:
             kind = "#comment" if token[0].startswith("<!--") else "#other"
             is_word = token[0].startswith(("<?", "<%")) and token[0].endswith(("%>", "?>")) and len(stack) > 1
-            stack[-1].children.append(Node(kind, *token.span(), is_block=kind == "#other" and not is_word))
+            stack[-1].children.append(Node(kind, token.start(), token.end(), is_block=kind == "#other" and not is_word))
     add_text(len(text))
     page = stack[0]
     close(0, len(text), len(text))

@@ -36,7 +36,7 @@ def _scan(source: Source) -> Tree:
             key, path[-1] = token, json.loads(token[0])
         elif token[0].startswith('"'):
             write = partial(_quoted, in_ascii=is_escaped, escapes_slashes="\\/" in token[0])
-            string = String(tuple(path), json.loads(token[0]), *token.span(), write)
+            string = String(tuple(path), json.loads(token[0]), token.start(), token.end(), write)
             if key and path and isinstance(path[-1], str):
                 string = string._replace(entry_start=key.start(), add=partial(_entry, source, key.start(), string))
             tree.strings.append(string)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import regex
 from babel import Locale, localedata
 
-from sightword.formats.bilingual import language_of
 from sightword.formats.dividing import Divided
+from sightword.formats.language_tags import language_of
 from sightword.formats.slots import Slot, SlotStore
 from sightword.formats.source import LETTER, Copy, Edit, Keys, Source
 from sightword.formats.store import Options, Segment, Store, Translated

@@ -36,7 +36,7 @@ EMPHASIS = regex.compile(
 )
 SHOWN_TAG = regex.compile(r'<(?P<name>a|em|img|span|x) md="(?P<syntax>[^"]*)"(?P<end>/>|></span>|>)|</(?:a|em)>')
 CODE_OR_TAG = regex.compile(
-    rf"(?P<kept>\\.|`[^`]+`|\]\([^\s()<>]+\)|<!--.*?-->|&)|{SHOWN_TAG.pattern}|<(?=[A-Za-z/!?])[^<>]*>?"
+    rf"(?P<kept>\\.|`[^`]+`|\]\([^\s()<>]+\)|<!--(?:(?!<!--).)*?-->|&)|{SHOWN_TAG.pattern}|<(?=[A-Za-z/!?])[^<>]*>?"
 )
 ALT_SPECIAL = regex.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
@@ -111,7 +111,10 @@ class Paragraph:
             elif first in "[!":
                 state.pos, state.posMax = start, limit
                 closing = PARSER.helpers.parseLinkLabel(state, start + (first == "!"), False)
-                yield from (self._link if first == "[" else self._picture)(start, closing, position)
+                if start < closing < position:
+                    yield from (self._link if first == "[" else self._picture)(start, closing, position)
+                else:  # The parser gave up on too many brackets.
+                    position = start + 1
             elif first == "<" and (tag := TOKEN.fullmatch(text, start, position)):
                 yield self._html(tag)
             elif first in "`\\<":
@@ -149,9 +152,9 @@ class Paragraph:
 
     def _html(self, tag: regex.Match[str]) -> Edit:
         if not tag["name"] or tag["end"]:
-            return Edit(*tag.span(), tag[0])
+            return Edit(tag.start(), tag.end(), tag[0])
         if regex.fullmatch(r"<[^\s<>]*[:@][^\s<>]*>", tag[0]):
-            return Edit(*tag.span(), _tag("x", tag[0]))
+            return Edit(tag.start(), tag.end(), _tag("x", tag[0]))
         whole = TOKEN.match(self.context.source.text, self.start + tag.start())
         assert whole
         node = read_tag(whole)
@@ -161,9 +164,9 @@ class Paragraph:
         self.slots += slots
         if not slots and len(tag[0]) <= LONGEST_SHOWN:
             self.codes[tag[0]] = (node.start, node.end)
-            return Edit(*tag.span(), tag[0])
+            return Edit(tag.start(), tag.end(), tag[0])
         code = attributes.code_of(tag[0], node.start, attributes.changing_parts(node, slots))
-        return self._stand_in(*tag.span(), node.name, code, ">")
+        return self._stand_in(tag.start(), tag.end(), node.name, code, ">")
 
     def _stand_in(self, start: int, end: int, name: str, code: str, ending: str) -> Edit:
         shown = f'<{name} data-code="{self._keys.unique(code)}"{ending}'

@@ -12,6 +12,7 @@ import regex
 
 from sightword.data.lines import BYTE_ORDER_MARK, decode_lines
 from sightword.errors import UserError
+from sightword.formats.store import Options
 
 MAX_DEPTH = 200
 LINE_END = regex.compile(r"\r\n?|\n")
@@ -105,6 +106,16 @@ def stripped(text: str, start: int, end: int) -> tuple[int, int]:
 def printable(text: str) -> str:
     """Without the control characters that most formats have no way to write."""
     return UNPRINTABLE.sub("", text)
+
+
+def declared_encoding(declaration: regex.Match[bytes] | None, options: Options) -> str:
+    """The encoding that the file names, unless the user has named another."""
+    is_default = options.encoding.lower().replace("-", "") in ("utf8", "utf8sig")
+    return declaration[1].decode() if declaration and is_default else options.encoding
+
+
+def review_note(reason: str) -> str:
+    return f"Review: {' '.join(printable(reason).split())}"
 
 
 class Keys:

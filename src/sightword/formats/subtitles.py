@@ -13,7 +13,7 @@ from sightword.formats.dividing import Divided, cuts_in, share
 from sightword.formats.source import LETTER, LINE_END, Edit, Keys, Source, printable
 from sightword.formats.store import Options, Segment, Store, Translated
 from sightword.languages.codes import parse_language
-from sightword.text.sentences import TITLE
+from sightword.text.sentences import listed
 
 LONGEST_PAUSE = 3.0  # seconds within a sentence
 LONGEST_PAUSE_BEFORE_CAPITAL = 1.0
@@ -47,9 +47,12 @@ class Subtitles:
         self._source, self._is_webvtt = source, is_webvtt(source)
         self._cues = parse(source)
         self._turns = [turns_of(source.text, cue) for cue in self._cues]
-        self._sentences = [parts for parts in self._group() if LETTER.search(self._text(parts))]
+        sentences = self._group(parse_language(options.source).language)
+        self._sentences = [parts for parts in sentences if LETTER.search(self._text(parts))]
         language = LANGUAGE_HEADER.match(source.text)
-        self._edits = [Edit(*language.span(1), str(parse_language(options.target)))] if language else []
+        self._edits = (
+            [Edit(language.start(1), language.end(1), str(parse_language(options.target)))] if language else []
+        )
         keys = Keys()
         self.segments: Sequence[Segment] = [
             Segment(
@@ -85,7 +88,7 @@ class Subtitles:
                 found[segment.key] = text if is_as_shared or is_same else "\n\n".join(shares)
         return found
 
-    def _group(self) -> Iterator[list[Part]]:
+    def _group(self, language: str) -> Iterator[list[Part]]:
         parts = [Part(cue, *each) for cue, (turns, _) in enumerate(self._turns) for each in enumerate(turns)]
         texts = [self._text([part]) for part in parts]
         is_punctuated = 5 * sum(bool(STOP.match(text)) for text in texts) >= len(texts)
@@ -94,7 +97,8 @@ class Subtitles:
             pause = self._cues[part.cue].start - self._cues[previous.cue].end
             is_same_speaker = not part.number and not part.turn.is_new and part.turn.voice in ("", previous.turn.voice)
             length += len(before)
-            if not (is_same_speaker and length < MOST_CHARACTERS and _goes_on(before, after, pause, is_punctuated)):
+            may_go_on = is_same_speaker and length < MOST_CHARACTERS
+            if not (may_go_on and _goes_on(before, after, pause, is_punctuated, language)):
                 yield sentence
                 sentence, length = [], 0
             sentence.append(part)
@@ -145,12 +149,12 @@ def _by_time(cues: Sequence[Cue]) -> Iterator[tuple[float, int]]:
         yield cue.start, seen[cue.start]
 
 
-def _goes_on(before: str, after: str, pause: float, is_punctuated: bool) -> bool:
+def _goes_on(before: str, after: str, pause: float, is_punctuated: bool, language: str) -> bool:
     if not -LONGEST_PAUSE_BEFORE_CAPITAL <= pause <= LONGEST_PAUSE or SOUND.fullmatch(before) or SOUND.fullmatch(after):
         return False
     is_small = TAG.sub("", after).lstrip(".… ")[:1].islower()
     if stop := STOP.match(before):
-        is_title = stop["stop"] == "." and len(stop["word"]) > 1 and TITLE.fullmatch(stop["word"])
+        is_title = stop["stop"] == "." and listed("TITLE", language).fullmatch(stop["word"])
         return bool(is_title) or (is_small and stop["stop"] in ("...", "…"))
     return is_small or before.endswith(",") or (is_punctuated and pause <= LONGEST_PAUSE_BEFORE_CAPITAL)
 

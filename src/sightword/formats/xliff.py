@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import regex
 
-from sightword.formats import bilingual
 from sightword.formats.dividing import Divided
-from sightword.formats.source import Edit, Keys, Source
+from sightword.formats.language_tags import check_language_of_translations, language_of, names_target
+from sightword.formats.source import Edit, Keys, Source, declared_encoding, review_note
 from sightword.formats.store import Options, Segment, Store, Translated
 from sightword.formats.xliff_codes import CodedText, text_of
 from sightword.formats.xml_tree import Element, attribute_edits, escaped, parse
 from sightword.languages.codes import parse_language
 
-DECLARATION = regex.compile(r"""<\?xml[^>]*?encoding\s*=\s*["']((?i:(?!utf-?16))[\w.-]+)""")
+DECLARATION = regex.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']((?i:(?!utf-?16))[\w.-]+)""")
 UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 LOST_CODES = "Its inline codes could not be placed, and stand at the end."
 
@@ -49,7 +49,7 @@ class Pair(NamedTuple):
 
 
 def read(data: bytes, options: Options) -> Store:
-    encoding = bilingual.declared_encoding(regex.match(DECLARATION.pattern.encode(), data), options)
+    encoding = declared_encoding(DECLARATION.match(data), options)
     return Divided(Document(Source.decode(data, options.name, encoding), options))
 
 
@@ -57,6 +57,10 @@ class Document:
     def __init__(self, source: Source, options: Options) -> None:
         self._source, self._options = source, options
         self._target = str(parse_language(options.target))
+        # A legacy encoding that the file does not declare would not be understood.
+        declared = DECLARATION.match(source.text[:200].encode())
+        is_legacy = declared and not declared[1].lower().startswith(b"utf")
+        self._encoding = source.encoding if is_legacy else source.unicode_encoding
         root = parse(source)
         if root.name != "xliff" or not root["version"].startswith(("1.", "2.")):
             raise source.error(root.start, "this is not XLIFF 1 or 2")
@@ -81,15 +85,10 @@ class Document:
                 edits += self._target_edits(pair, translation.text, translation.by_person)
                 reasons += [*translation.review, *[LOST_CODES] * (not pair.coded.is_intact(translation.text))]
             edits += self._note_edits(unit, list(dict.fromkeys(reasons)))
-        # A file may have been saved in another encoding than it declares.
-        declared = DECLARATION.match(self._source.text)
-        if declared and regex.fullmatch("(?i)utf-?8", declared[1]) and not self._source.encoding.startswith("utf"):
-            return self._source.write(edits, "utf-8")
-        return self._source.write(edits, self._source.encoding)
+        return self._source.write(edits, self._encoding)
 
     def translations_in(self, output: bytes) -> dict[str, str]:
-        declaration = regex.match(DECLARATION.pattern.encode(), output)
-        encoding = declaration[1].decode() if declaration else self._source.encoding
+        encoding = declared[1].decode() if (declared := DECLARATION.match(output)) else self._encoding
         source = Source.decode(output, f"The translation of {self._source.name}", encoding)
         pairs = (pair for _, pairs in _files(source, parse(source)) for pair in pairs)
         return {pair.key: pair.target_text for pair in pairs if pair.target_text}
@@ -97,11 +96,11 @@ class Document:
     def _check_languages(self, element: Element, has_translations: bool) -> None:
         names = ("source-language", "target-language") if self._is_first_version else ("srcLang", "trgLang")
         source_tag, target_tag = (element[name] for name in names)
-        if bilingual.language_of(source_tag) not in ("", parse_language(self._options.source).language):
+        if language_of(source_tag) not in ("", parse_language(self._options.source).language):
             raise self._source.error(element.start, f"its source language is {source_tag}. Say so with --from")
         if has_translations:
-            bilingual.check_language_of_translations(target_tag, self._source, element.start, self._options)
-        if not bilingual.names_target(target_tag, self._options):
+            check_language_of_translations(target_tag, self._source, element.start, self._options)
+        if not names_target(target_tag, self._options):
             self._edits += attribute_edits(self._source, element, {names[1]: self._target})
 
     def _target_edits(self, pair: Pair, translation: str, by_person: bool) -> Iterator[Edit]:
@@ -119,7 +118,7 @@ class Document:
             name, labels = f"{pair.source.prefix}target", "".join(f' {k}="{v}"' for k, v in values.items())
             yield self._after(pair.source, f"<{name}{labels}>{content}</{name}>")
             return
-        if target["xml:lang"] and not bilingual.names_target(target["xml:lang"], self._options):
+        if target["xml:lang"] and not names_target(target["xml:lang"], self._options):
             state["xml:lang"] = self._target
         yield from attribute_edits(source, target, state)
         if target.inside[1] == target.end:
@@ -129,7 +128,7 @@ class Document:
 
     def _note_edits(self, unit: Element, reasons: list[str]) -> Iterator[Edit]:
         name, label = f"{unit.prefix}note", 'from="Sightword"' if self._is_first_version else 'category="review"'
-        notes = [f"<{name} {label}>{escaped(bilingual.review_note(reason))}</{name}>" for reason in reasons]
+        notes = [f"<{name} {label}>{escaped(review_note(reason))}</{name}>" for reason in reasons]
         if self._is_first_version:
             *_, last = unit.children("source", "seg-source", "target", "note")
             yield from (self._after(last, note) for note in notes)

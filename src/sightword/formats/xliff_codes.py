@@ -79,6 +79,7 @@ def _is_words(part: Element | str) -> bool:
 
 def _parts(source: Source, element: Element) -> Iterator[Code | str]:
     protected: Element | None = None
+    ended = {end["startRef"] for end in element.children("em")}
     for part in element.content:
         if protected:
             if isinstance(part, Element) and part.name == "em" and part["startRef"] == protected["id"]:
@@ -86,7 +87,7 @@ def _parts(source: Source, element: Element) -> Iterator[Code | str]:
                 protected = None
         elif isinstance(part, str):
             yield part
-        elif part.name == "sm" and part["translate"] == "no" and _ends_in(element, part):
+        elif part.name == "sm" and part["translate"] == "no" and part["id"] in ended:
             protected = part
         else:
             identity = " ".join([part.name, *(part[name] for name in ("id", "mid", "startRef", "hex"))])
@@ -96,10 +97,8 @@ def _parts(source: Source, element: Element) -> Iterator[Code | str]:
                 yield Code(source.text[part.inside[1] : part.end], f"/{identity}", closes=identity)
             else:
                 yield Code(source.text[part.start : part.end], identity, *_pair_of(part))
-
-
-def _ends_in(element: Element, start: Element) -> bool:
-    return any(end["startRef"] == start["id"] for end in element.children("em"))
+    if protected:
+        raise source.error(protected.start, "the marker's end stands before its start")
 
 
 def _pair_of(code: Element) -> tuple[str, str]:

@@ -95,7 +95,7 @@ def attribute_edits(source: Source, element: Element, values: dict[str, str]) ->
         if name not in spans:
             yield Edit(last, last, f" {name}={quoteattr(value)}")
         elif element[name] != value:
-            yield Edit(*spans[name], quoteattr(value))
+            yield Edit(spans[name][0], spans[name][1], quoteattr(value))
 
 
 def escaped(text: str) -> str:

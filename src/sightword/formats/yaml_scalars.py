@@ -7,9 +7,8 @@ from typing import Any
 import regex
 import yaml
 
-from sightword.formats.bilingual import review_note
 from sightword.formats.locale_file import Path, String
-from sightword.formats.source import Source, printable
+from sightword.formats.source import Source, printable, review_note
 from sightword.formats.store import Translated
 
 STRING_TAG = "tag:yaml.org,2002:str"

@@ -1,8 +1,8 @@
-"""What PO and XLIFF files share: they hold translations beside their sources, and name their languages."""
+"""The languages that a file names, held against those of the job."""
 
 import regex
 
-from sightword.formats.source import Source, printable
+from sightword.formats.source import Source
 from sightword.formats.store import Options
 from sightword.languages.codes import parse_language
 
@@ -25,13 +25,3 @@ def check_language_of_translations(tag: str, source: Source, offset: int, option
             f"the file already holds translations into {tag}, which would be mixed with {options.target}. "
             "Start from a file without translations, or change --to",
         )
-
-
-def declared_encoding(declaration: regex.Match[bytes] | None, options: Options) -> str:
-    """The encoding that the file names, unless the user has named another."""
-    is_default = options.encoding.lower().replace("-", "") in ("utf8", "utf8sig")
-    return declaration[1].decode() if declaration and is_default else options.encoding
-
-
-def review_note(reason: str) -> str:
-    return f"Review: {' '.join(printable(reason).split())}"
