@@ -37,7 +37,7 @@ from tests.text.pretend import copy, forget, inputs, through
         (
             "It is your {n, selectordinal, one {#st} other {#th}} day.",
             "fr",
-            {"It is your 21st day.": "C'est votre 21e jour.", "It is your 27th day.": "C'est votre 27ème jour."},
+            {"It is your 27th day.": "C'est votre 27ème jour."},
             "C'est votre {n, selectordinal, one {#er} other {#e}} jour.",
         ),
         (

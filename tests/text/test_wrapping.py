@@ -15,6 +15,7 @@ def test_a_wrapped_sentence_is_translated_whole_and_wrapped_again(line_break):
 @pytest.mark.parametrize(
     "text",
     [
+        "Free returns on\nall shoes",
         "Thank you\nfor your visit",
         "A man riding a red\nbicycle",
         "Made for the\nMacBook Air",

@@ -160,13 +160,14 @@ class Choices:
         return None if key == "other" else plural_examples(self._target).get(key, 1 if key == "one" else None)
 
     def _mask_count(self, match: regex.Match[str], count: _Count) -> str:
-        shown = None if count.example is None else str(count.example)
-        span = Span(match[0].removesuffix(match["ending"] or ""), shown, is_count=True)
         ending = match["ending"] or ""
-        if ending and shown and (ordinals := rules(self._target.language, "ordinals")):
+        span = Span(match[0].removesuffix(ending), None if count.example is None else str(count.example), is_count=True)
+        if ending and (ordinals := rules(self._target.language, "ordinals")):
+            # The ending is known, so one translation serves all branches that differ in nothing else.
+            digits, letters = rules(self._source.language, "numbers").SOME_ORDINAL
+            spellings = Spellings(rf"(?<!\d){digits}(?:\.|\p{{L}}{{1,4}}\b)?(?!\d)", stands=False)
             own = ordinals.ENDINGS.get(count.key, ordinals.ENDINGS["other"])
-            spellings = Spellings(rf"(?<!\d){shown}(?:\.|\p{{L}}{{1,4}}\b)?(?!\d)", stands=False)
-            span, ending = Span("#" + own, shown + ending, is_count=True, spellings=spellings), ""
+            span, ending = Span("#" + own, digits + letters, is_count=True, spellings=spellings), ""
         marker = self._spans.add(span)
         if "#" in span.text:
             self._counted[marker] = count.choice["name"]

@@ -28,13 +28,15 @@ EMPHASIS = regex.compile(
 )
 CODE = regex.compile(r"(?<!`)(`++)[^\n]{1,400}?(?<!`)\1(?!`)|<(?:[a-z]+://|[\w.+-]+@)[^\s<>]+>")
 EMOJI_CODE = regex.compile(
-    r"(?<![\w:]):(?:[a-z][a-z\d_+-]*|[+-]1|100):|(?<=\p{L}|\w:):(?:[a-z][a-z\d_+-]{2,}|[+-]1):(?!\w)"
+    r"(?<![\w:]):(?:\d*[a-z][a-z\d_+-]*|[+-]1|100|1234):"
+    r"|(?<=\p{L}|\w:):(?:[a-z][a-z\d_+-]{2,}|[+-]1):(?!\w)"
 )
 _FIELD = r"(?>Y{4}|YY|y{4}|yy|M{1,4}|mm|DD?|dd?|HH?|hh?|SSS?|ss)"
 DATE_FORMAT = regex.compile(
     rf"\b(?:{_FIELD}(?:(?:[-/.:T]|,? )?{_FIELD}){{1,8}}|YYYY|yyyy)\b"
-    rf"(?<=(?:YY|yy|DD|dd|HH|hh|:ss|:SS|:mm|:MM)[\w/.:, -]{{0,12}})"
+    rf"(?<=(?:YY|yy|DD|dd|HH|hh|:ss|:SS|:mm|:MM)[\w/.:, -]{{0,12}})(?: (?:a|tt)(?=$|[.,)]))?"
 )
+STRFTIME = regex.compile(r"(?<![\w%])%-?[a-zA-Z](?:[-/.:, ]{1,2}%-?[a-zA-Z])++(?!\w)(?<=%[YyHMBb].{0,24})")
 STATEMENT = regex.compile(r"\{%[^%]*%\}|\{#[^#{}]*#\}|\{\{[#/][^{}]*\}\}|\{\{else\}\}|<%(?!=)[^%]*%>")
 # As a program's source spells it. A Windows path has none, and one that is spoken of is a word.
 LINE_BREAK = regex.compile(
@@ -115,7 +117,7 @@ def mask_syntax(text: str, spans: Spans, language: str) -> str:
         opening, closing = spans.add_pair(Span(match[1]), Span(match[3]))
         return opening + EMPHASIS.sub(mask_pair, match[2]) + closing
 
-    text = spans.hide(STATEMENT, text, Role.BREAK)
+    text = spans.hide(STRFTIME, spans.hide(STATEMENT, text, Role.BREAK))
     text = LINE_BREAK.sub(lambda match: spans.add(Span(match[0]), Role.WORD if match["word"] else Role.BREAK), text)
     text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, language, "ordered")), text)
     text = LINK.sub(lambda link: link[2].join(spans.add_pair(Span(link[1]), Span(link[3]))), text)

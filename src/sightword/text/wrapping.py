@@ -101,4 +101,4 @@ def _is_prose(lines: list[str], language: str) -> bool:
     if STOP.search(lines[-1]):
         return is_one_sentence or fewest_words >= 3
     joins = (listed(name, language).fullmatch(lines[1].split()[0]) for name in ("CONJUNCTION", "PREPOSITION"))
-    return fewest_words >= 7 or (is_one_sentence and (fewest_words >= 4 or any(joins)))
+    return fewest_words >= 7 or (is_one_sentence and (fewest_words >= 3 or any(joins)))

@@ -2,7 +2,7 @@
 
 TITLE = r"Hr|Fr|Dr|Prof|St|(?i:bzw|ca|inkl|exkl|zzgl|ggf|vgl|evtl|sog)|\d+"
 ABBREVIATION = (
-    "(?i:usw|etc|nr|abb|tel|max|min|mind|std|sek|stk|mwst|ust|str|mio|mrd|tsd|gr|tlg|pkg|pck|jh|co|inkl|exkl|"
+    "(?i:usw|etc|nr|abb|tel|max|min|mind|std|sek|stk|mwst|ust|str|mio|mrd|tsd|gr|tlg|vol|pck|jh|co|inkl|exkl|"
     "jan|feb|apr|aug|sept?|okt|nov|dez)|Mo|Di|Mi|Do|Fr|Sa|So"
 )
 SHORT_WORD = "Art"

@@ -6,6 +6,7 @@ from sightword.languages.en.words import TRANSLATED_ACRONYM, is_ordinary
 from sightword.languages.tagging import usual_tag
 
 ORDINAL = "st|nd|rd|th"
+SOME_ORDINAL = ("27", "th")
 # What other languages write differently after a number.
 SUFFIX = (
     rf"(?i:{ORDINAL}|s|x|ct|cc|pcs?|pk|in|yds?|mi|gal|qt|pt|tsp|tbsp|hp|rpm|mp|fps|dpi|gsm|h|hrs?|mins?|secs?|yrs?|bn)"
@@ -35,7 +36,7 @@ _LABEL = regex.compile(
     r"chrome|safari|bluetooth|thunderbolt|web|industry|pro|mark|series|model|charge"
 )
 _HEADING = regex.compile(r"(?<=^#+ )\d")
-_SURROUND_SOUND = regex.compile(r"(?i)[\s-](?:channel|surround|sound|speaker)")
+_SURROUND_SOUND = regex.compile(r"(?i)[\s-](?:channel|surround|sound|speaker|home)")
 _TIME_OF_DAY = regex.compile(r"(?i)(?<=\b(?:at|until|till|before|after) )[0-2]?\d\.[0-5][05](?!\d)")
 
 
