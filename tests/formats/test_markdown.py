@@ -63,7 +63,7 @@ def blocks(text):
     return [token.type for token in READER.parse(text)]
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_prose_changes_and_code_and_structure_stay(newline):
     store = opened(markdown, PLAIN.replace("\n", newline))
     output = written(store, marked)
@@ -87,10 +87,9 @@ def test_each_alt_text_has_its_picture_and_can_be_translated_alone():
     ("source", "shown"),
     [
         ("A **big** [bat](a.html) `x`", "A **big** [bat](a.html) `x`"),
-        ("A _big_ snake_case", 'A <em md="_">big</em> snake_case'),
-        ("**A *big* bat**", '<em md="**">A *big* bat</em>'),
-        ('A [bat](a_(b) "T")', 'A <a md="](a_(b) &quot;T&quot;)">bat</a>'),
-        ("A [bat][ref] or [no][thing]", 'A <a md="][ref]">bat</a> or [no][thing]'),
+        ('A _big_ [bat](a_(b) "T") [cap][ref]', 'A _big_ [bat](a_(b) "T") [cap][ref]'),
+        ('A [bat](<a b> "T")', 'A <a md="](&lt;a b&gt; &quot;T&quot;)">bat</a>'),
+        ("A [bat][REF] or [no][thing]", 'A <a md="][REF]">bat</a> or [no][thing]'),
         ("A <https://a.example> ``a`b``", 'A <x md="&lt;https://a.example&gt;"/> <x md="``a`b``"/>'),
         ("Price\\* of $x_i$", 'Price<span md="\\*"></span> of <x md="$x_i$"/>'),
         ('A <a href="k">b</a> <kbd>c</kbd>', 'A <a href="k">b</a> <kbd>c</kbd>'),
@@ -104,7 +103,7 @@ def test_syntax_that_the_pipeline_does_not_know_is_shown_as_tags(source, shown):
 
 def test_a_link_that_is_named_by_its_text_still_leads_somewhere():
     store = opened(markdown, "Go [home] or [home][] ![home]\n\n[home]: a.png\n")
-    output = written(store, lambda text: text.replace(">home<", ">heim<") if "Go" in text else "Heim")
+    output = written(store, lambda text: text.replace(" [home]", " [heim]") if "Go" in text else "Heim")
     assert READER.render(output) == (
         '<p>Go <a href="a.png">heim</a> or <a href="a.png">heim</a> <img src="a.png" alt="Heim" /></p>\n'
     )

@@ -17,8 +17,8 @@ from sightword.formats.store import Options, Segment, Translated
 from sightword.languages.codes import parse_language
 
 FRONT_MATTER = regex.compile(
-    r"""(?msx) \s* (?: ---[ \t]*\r?$ (?=\s*(?:\#|["']?[\w.$-]+["']?\s*:)) (?P<yaml>.*?) ^(?:---|\.\.\.)
-    | \+\+\+[ \t]*\r?$ (?P<toml>.*?) ^\+\+\+ ) [ \t]*(?=\r?$)"""
+    r"""(?msx) \s* (?: ---[ \t]*$ (?=\s*(?:\#|["']?[\w.$-]+["']?\s*:)) (?P<yaml>.*?) ^(?:---|\.\.\.)
+    | \+\+\+[ \t]*$ (?P<toml>.*?) ^\+\+\+ ) [ \t]*$"""
 )
 TEXT_FIELD = regex.compile(
     r"(?i)(?:.*[_-]|link|meta|seo|sub)?(?:title|description|summary|excerpt|caption|tagline)|lead"
@@ -31,7 +31,7 @@ TOML_FIELD = regex.compile(r"""(?m)^[ \t]*(?P<key>[\w-]+)[ \t]*=[ \t]*("(?:[^"\\
 
 def read_front_matter(source: Source, options: Options) -> tuple[int, list[Slot], list[Edit]]:
     """Where it ends, its texts, and the edit of its language."""
-    found = FRONT_MATTER.match(source.text)
+    found = FRONT_MATTER.match(source.text.replace("\r", "\n"))
     if not found:
         return 0, [], []
     start, end = found.span("yaml" if found["yaml"] else "toml")

@@ -1,7 +1,7 @@
 """A Markdown paragraph as a segment, and its translation as Markdown again.
 
-The pipeline knows plain links, `*emphasis*` and `` `code` ``. Other syntax is shown to it as a tag that spells
-the syntax out: `[text][ref]` as `<a md="][ref]">text</a>`, and `_text_` as `<em md="_">text</em>`.
+The pipeline knows emphasis, code and most links. Other syntax is shown to it as a tag that spells the syntax
+out: `[text][Our shop]` as `<a md="][Our shop]">text</a>`, and `$x$` as `<x md="$x$"/>`.
 """
 
 import html
@@ -18,25 +18,21 @@ from sightword.formats import html_attributes as attributes
 from sightword.formats.html_page import LONGEST_SHOWN, TAG_OR_SPECIAL, is_inline_tag
 from sightword.formats.html_tree import TOKEN, read_tag
 from sightword.formats.slots import Slot
-from sightword.formats.source import Copy, Edit, Keys, Source, edited, printable
+from sightword.formats.source import LETTER, Copy, Edit, Keys, Source, edited, printable
 from sightword.formats.store import Options, Segment, Translated
+from sightword.text.markup import LINK
 
 PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
 # Any address is a link's, also one that a renderer would not follow.
 PARSER.validateLink = lambda url: True  # type: ignore[method-assign]
 HARD_BREAK = "\0"
 
-PLAIN_TAIL = regex.compile(r"\]\([^\s()<>]+\)")
 PLAIN_CODE = regex.compile(r"`[^`]+`")
 FOOTNOTE = regex.compile(r"\[\^[^\s\[\]]+\]")
 FORMULA = regex.compile(r"\$\$?(?=[^\s$\d])[^$]{1,200}(?<=\S)\$\$?(?!\w)|\{\{[<%].{0,300}?[>%]\}\}")
-EMPHASIS = regex.compile(
-    r"(?<![\w*~])(?:(?P<mark>\*{1,3}|~~)(?P<words>[^\s*~](?:[^*~]*[^\s*~])?)(?P=mark)"
-    r"|(?P<mark>_{1,3})(?P<words>[^\s_](?:(?:[^_]|(?<=[^\W_])_(?=[^\W_]))*[^\s_])?)(?P=mark))(?![\w*~])"
-)
-SHOWN_TAG = regex.compile(r'<(?P<name>a|em|img|span|x) md="(?P<syntax>[^"]*)"(?P<end>/>|></span>|>)|</(?:a|em)>')
+SHOWN_TAG = regex.compile(r'<(?P<name>a|span|x) md="(?P<syntax>[^"]*)"(?:/>|></span>|>)|</a>')
 CODE_OR_TAG = regex.compile(
-    rf"(?P<kept>\\.|`[^`]+`|\]\([^\s()<>]+\)|<!--(?:(?!<!--).)*?-->|&)|{SHOWN_TAG.pattern}|<(?=[A-Za-z/!?])[^<>]*>?"
+    rf"(?P<kept>\\.|`[^`]+`|<!--(?:(?!<!--).)*?-->|&)|{SHOWN_TAG.pattern}|<(?=[A-Za-z/!?])[^<>]*>?"
 )
 ALT_SPECIAL = regex.compile(r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
@@ -69,31 +65,29 @@ class Paragraph:
         self._state = StateInline(self._text, PARSER, self.context.references, [])
         self._keys = Keys()
         syntax = list(self._syntax(0, len(self._text)))
-        masked = edited(self._text, (Edit(start, end, "." * (end - start)) for start, end, _ in syntax))
-        self.has_words = bool(regex.search(r"\p{L}", masked))
-        self.text = one_line(edited(self._text, [*syntax, *_emphasis(masked)])).replace(HARD_BREAK, "\n")
+        self.has_words = bool(LETTER.search(edited(self._text, (edit._replace(new="") for edit in syntax))))
+        self.text = one_line(edited(self._text, syntax)).replace(HARD_BREAK, "\n")
 
     def markdown(self, translation: str, copy: Copy) -> str:
         """It may add no more than inline tags to the HTML of its source."""
-        closings: list[tuple[str, str]] = []
+        closings: list[str] = []  # what ends each open link
 
         def write(match: regex.Match[str]) -> str:
             if match[0] in self.codes:
-                closings.extend([("</a>", "</a>")] * match[0].startswith("<a "))
+                closings.extend(["</a>"] * match[0].startswith("<a "))
                 return copy(*self.codes[match[0]])
             if match["name"]:
                 syntax = html.unescape(match["syntax"])
-                if match["end"] == ">":
-                    closings.append((f"</{match['name']}>", syntax))
+                closings.extend([syntax] * (match["name"] == "a"))
                 return "[" if match["name"] == "a" else syntax
-            if closings and closings[-1][0] == match[0]:
-                return closings.pop()[1]
+            if closings and match[0] == "</a>":
+                return closings.pop()
             tag = TAG_OR_SPECIAL.fullmatch(match[0])
             is_safe = match["kept"] or match[0] in self.text or (tag and is_inline_tag(tag))
             return match[0] if is_safe else match[0].replace("<", "&lt;")
 
         written = CODE_OR_TAG.sub(write, printable(translation))
-        return written + "".join(syntax for _, syntax in reversed(closings))
+        return written + "".join(reversed(closings))
 
     def _syntax(self, position: int, limit: int) -> Iterator[Edit]:
         """What is shown for each stretch that is not prose."""
@@ -125,7 +119,7 @@ class Paragraph:
     def _link(self, start: int, closing: int, end: int) -> Iterator[Edit]:
         label, tail = self._text[start + 1 : closing], self._tail(start + 1, closing, end)
         inside = list(self._syntax(start + 1, closing))
-        is_plain = PLAIN_TAIL.fullmatch(tail) and not regex.search(r"[][\0]", label)
+        is_plain = LINK.fullmatch(f"[text{tail}") and "<" not in tail and not regex.search(r"[][\0]", label)
         yield Edit(start, start + 1, "[" if is_plain else _tag("a", tail))
         yield from inside
         yield Edit(closing, end, tail if is_plain else "</a>")
@@ -184,18 +178,6 @@ def _tag(name: str, syntax: str) -> str:
     ending = {"x": "/>", "span": "></span>"}.get(name, ">")
     escaped = html.escape(syntax.replace(HARD_BREAK, " "), quote=False).replace('"', "&quot;")
     return f'<{name} md="{escaped}"{ending}'
-
-
-def _emphasis(masked: str) -> Iterator[Edit]:
-    """From the inside out. The pipeline itself finds only the innermost, and no underscores."""
-    for depth in range(3):
-        marks = []
-        for match in EMPHASIS.finditer(masked):
-            opening, closing = (match.start(), match.start("words")), (match.end("words"), match.end())
-            marks += [Edit(*span, "." * len(match["mark"])) for span in (opening, closing)]
-            if depth or "_" in match["mark"]:
-                yield from (Edit(*opening, _tag("em", match["mark"])), Edit(*closing, "</em>"))
-        masked = edited(masked, marks)
 
 
 def _plain_text(token: Token) -> str:
