@@ -3,10 +3,12 @@
 import zlib
 from collections import defaultdict
 
+import nltk
 import numpy as np
 import pytest
 
 from sightword.research import lexicon_building
+from sightword.research.wordnet_senses import WordNet
 from sightword.terms.lexicon import find_lexicon, lexicon_path
 
 KINDS = ("noun.animal", "noun.artifact", "noun.cognition")
@@ -65,6 +67,12 @@ def test_another_language_gets_the_picturable_senses_that_differ(sightword, nltk
     assert entries == [("blick", ["bicho"]), ("blick", ["palanca"])]
     assert [sense.description for sense in lexicon.senses] == ["blick, animal", "blick, lever"]
     assert lexicon.compounds == {"rolling blick"}
+
+
+def test_nltks_path_is_put_back(nltk_data):
+    usual = list(nltk.data.path)
+    assert list(WordNet(nltk_data).senses(["es"]))
+    assert nltk.data.path == usual
 
 
 def test_a_users_labels_replace_a_nouns_senses(sightword, nltk_data, tmp_path):

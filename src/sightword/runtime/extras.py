@@ -5,7 +5,16 @@ from importlib.util import find_spec
 from sightword.errors import UserError
 
 MODULES_OF_EXTRA = {
-    "research": ("nltk", "sacrebleu", "sacremoses", "scipy", "sentence_transformers", "sklearn", "transformers"),
+    "research": (
+        "langcodes",
+        "nltk",
+        "sacrebleu",
+        "sacremoses",
+        "scipy",
+        "sentence_transformers",
+        "sklearn",
+        "transformers",
+    ),
     "plots": ("jinja2", "matplotlib"),
     "llm": ("openai",),
     "server": ("fastapi", "uvicorn"),
