@@ -63,6 +63,11 @@ class Noun:
         pattern = rf"{start}(?:{'|'.join(map(re.escape, sorted(forms)))})(?!\w)".replace("’", "'")
         return re.search(pattern, translation.casefold().replace("’", "'")) is not None
 
+    def is_kind_of(self, other: "Noun") -> bool:
+        """As `Regenhut` is of `Hut`, and `chapeau de pluie` of `chapeau`."""
+        grammar = rules(self.language, "nouns")
+        return other.text in grammar.heads(self.text) if grammar else other.is_in(self.text)
+
     def is_traceable_in(self, translation: str) -> bool:
         """Whether the stems of its words are there, however inflected or compounded: `Wolle` in `Wollsocken`."""
         words = [word for word in re.findall(r"\w+", self.text.casefold()) if len(word) > LONGEST_PARTICLE]

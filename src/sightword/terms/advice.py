@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sightword.results import Candidate, Choice
-from sightword.terms.evidence import FITTING_KINDS, Weighing, can_be_shown, weigh
+from sightword.terms.evidence import FITTING_KINDS, Weighing, can_be_shown, is_clearly_shown, weigh
 from sightword.terms.gender import GenderSetting, roles_among, shown_genders, written_gender
 from sightword.terms.hints import Cause, Hint
 from sightword.terms.lexicon import Lexicon
@@ -18,7 +18,7 @@ SENSE_SCORE_WEIGHT = 5.0
 # The model knows a word that is used this often, and in running text it often has a sense that no shop sells.
 COMMON = float(np.log1p(6))
 # An ambiguous word of a longer sentence gets no hint without evidence.
-MOST_TRUST_TO_SUGGEST = 0.6
+MOST_TRUST_TO_SUGGEST = 1.2
 
 
 @dataclass
@@ -54,7 +54,8 @@ class Advisor:
 
     def needs_picture(self, text: str, mentions: Sequence[Mention]) -> bool:
         """Whether any picture could change a word."""
-        is_open = any(can_be_shown(mention) and weigh(mention, None).is_open for mention in mentions)
+        shown = filter(can_be_shown, mentions)
+        is_open = any(mention.place == "product" or weigh(mention, None).is_open for mention in shown)
         return is_open or self._pictured_role(text, mentions) is not None
 
     def advise(self, sentence: Sentence, mentions: list[Mention], picture: np.ndarray | None = None) -> Advice:
@@ -64,6 +65,7 @@ class Advisor:
         for (start, _), term in sentence.terms:
             hint = Hint(term.found, (term.noun,), term.plural, "glossary", firm=True)
             found.append((start, hint, Choice(term.found, hint.term, (), False, "glossary")))
+        mentions = [mention for mention in mentions if not mention.is_guess or is_clearly_shown(mention, likeness)]
         for mention in mentions:
             weighing = weigh(mention, likeness)
             option = weighing.options[weighing.best]
@@ -110,7 +112,7 @@ class Advisor:
 def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hint | None, Choice | None]:
     best = weighing.best
     option = weighing.options[best]
-    is_supported = mention.is_ambiguous and weighing.is_supported
+    is_supported = (mention.is_ambiguous or can_be_shown(mention)) and weighing.is_supported
     changed = is_supported and option.word != weighing.options[weighing.best_without_picture].word
     cause: Cause = "term base"
     if is_supported:
@@ -119,7 +121,7 @@ def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hi
     if (is_supported and mention.place != "modifier") or is_worth_suggesting(mention, weighing):
         firm = is_supported and has_picture and can_be_shown(mention)
         hint = Hint(mention.text, option.nouns, option.plural, cause, firm)
-    if not can_be_shown(mention) or not (has_picture or hint):
+    if not can_be_shown(mention) or not (has_picture or (hint and mention.is_ambiguous)):
         return hint, None
     return hint, Choice(mention.text, hint and option.word, _candidates(weighing), changed, cause)
 
@@ -129,10 +131,10 @@ def is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
     kind = weighing.options[weighing.best].sense.kind
     if mention.is_ambiguous and mention.place == "modifier" and kind not in FITTING_KINDS["modifier"]:
         return mention.in_listing and weighing.is_supported
-    if mention.in_listing:
+    if mention.in_listing or mention.place == "country":
         return mention.commonness < COMMON or mention.is_ambiguous or kind not in ("colour", "quality")
     if mention.is_ambiguous and mention.place == "noun":
-        return weighing.trust < MOST_TRUST_TO_SUGGEST and mention.commonness < COMMON
+        return weighing.trust < MOST_TRUST_TO_SUGGEST
     return mention.commonness < COMMON and kind != "place"
 
 

@@ -12,20 +12,26 @@ UNLABELLED_HANDICAP = 0.5
 # A longer term is one of many that end in the word, so one of them will stand out a little by chance.
 NARROWER_HANDICAP = 0.6
 NARROWER_SHOWN = 2.6
+# It takes the word's place if it leads the word's own senses by this, and is at most so far behind any sense at all.
+NARROWER_LEAD = 1.0
+NARROWER_BEHIND = 0.8
+FEW_WORDS = 1
 PER_DEVIATION = 4.0
 MOST_FROM_PICTURE = 6.0
 # In a sentence more than any picture gives, so that the sentence wins. A listing's photo shows its product.
 FULL_CUE = 9.0
-FULL_CUE_IN_LISTING = 3.5
+FULL_CUE_IN_LISTING = 2.5
 FIRST_SENSE = 0.3
 FIRST_SENSE_IN_LISTING = 0.8
+PER_RANK_IN_LISTING, LOWEST_RANK = 0.4, 4
 FITTING_KIND = 3.0
 FITTING_KINDS = {
     "product": ("thing",),
     "modifier": ("material", "colour", "quality"),
     "attribute": ("material", "colour", "quality"),
+    "country": ("place",),
     "part": ("part", "thing"),
-    "noun": ("thing", "part", "material", "noun", "role"),
+    "noun": ("thing", "scene", "part", "material", "noun", "role"),
 }
 # The model reads the sentence too. It is left to itself more, the more there is to read and the commoner the word.
 TRUST = 0.1
@@ -84,13 +90,23 @@ def weigh(mention: Mention, likeness: np.ndarray | None) -> Weighing:
     fitting = FITTING_KINDS[mention.place] if mention.context or mention.place != "product" else ()
     prior = np.array([FITTING_KIND * (option.sense.kind in fitting) for option in options])
     prior[prior.argmax()] += FIRST_SENSE_IN_LISTING if mention.in_listing else FIRST_SENSE + trust / 2
+    if mention.in_listing:  # What shops sell is listed first. A longer term is sold too.
+        own = len(mention.options)
+        prior[:own] -= PER_RANK_IN_LISTING * np.arange(own).clip(max=LOWEST_RANK)
     cues = np.array([option.cue for option in options]) * (FULL_CUE_IN_LISTING if mention.in_listing else FULL_CUE)
     return Weighing(options, prior, cues, picture, trust)
 
 
 def can_be_shown(mention: Mention) -> bool:
     """A listing's photo shows its product, and says nothing of the words for its parts."""
-    return mention.is_ambiguous and mention.place in ("product", "noun")
+    return (mention.is_ambiguous or bool(mention.narrower)) and mention.place in ("product", "noun", "country")
+
+
+def is_clearly_shown(mention: Mention, likeness: np.ndarray | None) -> bool:
+    if likeness is None:
+        return False
+    best = max(likeness[option.row] for option in mention.options)
+    return bool(best >= max(NARROWER_SHOWN, likeness.max() - NARROWER_BEHIND))
 
 
 def _from_picture(mention: Mention, likeness: np.ndarray) -> tuple[tuple[Option, ...], np.ndarray]:
@@ -98,14 +114,14 @@ def _from_picture(mention: Mention, likeness: np.ndarray) -> tuple[tuple[Option,
     options = list(mention.options)
     deviations = [likeness[o.row] - (0 if o.sense.labelled else UNLABELLED_HANDICAP) for o in options]
     narrower = max(mention.narrower, key=lambda option: likeness[option.row], default=None)
-    if narrower and likeness[narrower.row] >= NARROWER_SHOWN:
-        shown = likeness[narrower.row] - NARROWER_HANDICAP
-        # A wine rack that is a "Regal" speaks for that sense, and adds nothing that the text does not say.
-        broader = next((at for at, option in enumerate(options) if option.nouns[0].is_in(narrower.word)), None)
-        if broader is not None and not mention.in_listing:
-            deviations[broader] = max(deviations[broader], shown)
-        else:
+    if narrower and (shown := likeness[narrower.row]) >= NARROWER_SHOWN:
+        broader = next((at for at, option in enumerate(options) if narrower.nouns[0].is_kind_of(option.nouns[0])), None)
+        is_clear = shown > max(deviations) + NARROWER_LEAD and shown > likeness.max() - NARROWER_BEHIND
+        # A sentence gets no more detail than its text has: a wine rack that is a "Regal" speaks for that sense.
+        if is_clear and (mention.in_listing or (broader is None and mention.context <= FEW_WORDS)):
             options.append(narrower._replace(cue=0 if broader is None else options[broader].cue))
             deviations.append(shown)
+        elif broader is not None:
+            deviations[broader] = max(deviations[broader], shown - NARROWER_HANDICAP)
     evidence = PER_DEVIATION * (np.array(deviations) - SHOWN)
     return tuple(options), (evidence - max(0, evidence.max() - MOST_FROM_PICTURE)).clip(min=0)

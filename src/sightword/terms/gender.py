@@ -28,8 +28,8 @@ PORTRAITS = {
     "nobody": ("an object", "an animal", "a landscape", "an empty room", "a product on a white background"),
 }
 # In deviations of `Lexicon.likeness`: the lead of one gender over the other, and of a group or of nobody over it.
-CLEAR_LEAD = 0.3
-MOST_BEHIND = 0.5
+CLEAR_LEAD = 0.2
+MOST_BEHIND = 0.6
 
 
 def roles_among(mentions: Sequence[Mention]) -> list[Mention]:

@@ -22,9 +22,9 @@ FORMAT = 2
 SHIPPED = Path(__file__).with_name("lexicons")
 # With five bits a value, a picture's likeness to a sense is off by less than a tenth of a deviation.
 LARGEST_VALUE = 15
-NOUN_KINDS = ("thing", "part", "material", "noun", "role")
+NOUN_KINDS = ("thing", "scene", "part", "material", "noun", "role")
 KINDS = (*NOUN_KINDS, "colour", "quality", "phrase", "place")
-PICTURED_KINDS = ("thing",)
+PICTURED_KINDS = ("thing", "scene")
 # A dot belongs to an abbreviation. Hyphens and spaces are alike.
 WORD = regex.compile(r"[\p{L}\d]+(?:['’]\p{L}*)?(?:\.(?=\W*\w))?|&")
 

@@ -15,8 +15,8 @@ from sightword.terms.lexicon import NOUN_KINDS, WORD, Lexicon, Sense
 from sightword.text.casing import is_title
 
 # A listing (a title, a bullet, a label) has a `product`, `modifier`s before a noun, `part`s after "with" and
-# `attribute`s after a comma. Running text has `noun`s and `modifier`s.
-Place = Literal["product", "modifier", "part", "attribute", "noun"]
+# `attribute`s after a comma. Running text has `noun`s and `modifier`s. A `country` stands where one is expected.
+Place = Literal["product", "modifier", "part", "attribute", "noun", "country"]
 
 LONGEST_NAME = 7  # words
 CONTEXT_WORDS = 12  # on each side of the term
@@ -41,7 +41,8 @@ class Option(NamedTuple):
 @dataclass(frozen=True)
 class Mention:
     """`narrower` are the longer terms that end in this one. `context` counts the content words around it, and
-    `commonness` is the log of its uses in running text.
+    `commonness` is the log of its uses in running text. A guess is a word that the term base has only as the
+    end of longer terms, which are then its options.
     """
 
     text: str
@@ -52,10 +53,11 @@ class Mention:
     narrower: tuple[Option, ...]
     context: int
     commonness: float
+    is_guess: bool = False
 
     @property
     def is_ambiguous(self) -> bool:
-        return len({option.word for option in self.options}) > 1
+        return self.is_guess or len({option.word for option in self.options}) > 1
 
 
 class _Match(NamedTuple):
@@ -63,16 +65,21 @@ class _Match(NamedTuple):
     end: int
     name: str
     rows: dict[int, bool]
+    is_guess: bool = False
 
 
 def find_mentions(text: str, lexicon: Lexicon, language: str, taken: Sequence[tuple[int, int]] = ()) -> list[Mention]:
     """In the order of the text. No term reaches into a span that is `taken`."""
     matches = list(_matches(text, lexicon, language, taken))[::-1]
-    if not matches:
+    guess = _unknown_head(text, [*taken, *(match[:2] for match in matches)], lexicon, language)
+    if not matches and not guess:
         return []  # without the cost of tagging
     words = tag(text.lower() if is_title(text) else text)
     in_listing = _is_listing(text, words)
+    if guess and in_listing:
+        matches = sorted([*matches, guess])
     places = _listing_places(text, matches) if in_listing else [_prose_place(words, m, lexicon) for m in matches]
+    places = ["country" if _is_country(text, m, matches, lexicon) else p for m, p in zip(matches, places, strict=True)]
     mentions = [
         _mention(text, words, match, place, in_listing, lexicon, language)
         for match, place in zip(matches, places, strict=True)
@@ -98,6 +105,31 @@ def _matches(text: str, lexicon: Lexicon, language: str, taken: Sequence[tuple[i
                 end = start + 1
                 break
         end -= 1
+
+
+def _unknown_head(text: str, known: Sequence[tuple[int, int]], lexicon: Lexicon, language: str) -> _Match | None:
+    """A title's last word before any comma, if it is no term but ends some: `Churn`, as in `butter churn`."""
+    end = phrases.ENDS_NAME.search(text)
+    *_, head = None, *WORD.finditer(text, endpos=end.start() if end else len(text))
+    if head is None or any(start < head.end() and head.start() < stop for start, stop in known):
+        return None
+    rows = lexicon.kinds_of(head[0].lower(), language)
+    return _Match(*head.span(), head[0].lower(), rows, is_guess=True) if rows else None
+
+
+def _is_country(text: str, match: _Match, matches: Sequence[_Match], lexicon: Lexicon) -> bool:
+    """Turkey and China are countries when alone, after "made in", and among other countries."""
+
+    def are_places(each: _Match) -> list[bool]:
+        return [lexicon.senses[row].kind == "place" for row in each.rows]
+
+    if not any(are_places(match)) or all(are_places(match)) or not text[match.start].isupper():
+        return False
+    is_listed = any(all(are_places(other)) for other in matches)
+    is_alone = match.end - match.start == len(text)
+    return (is_listed or bool(phrases.BEFORE_PLACE.search(text, endpos=match.start)) or is_alone) and not _modifies(
+        text, match
+    )
 
 
 def _is_listing(text: str, words: Sequence[Word]) -> bool:
@@ -188,7 +220,8 @@ def _is_noun(word: Word, before: Word | None, after: Word | None, lexicon: Lexic
     if _precedes_verb(before):
         return False  # a verb that the tagger knows only as a noun
     names = (word.text.lower(), *phrases.singulars(word.text.lower()))
-    if before.tag != "DET" and not lexicon.compounds.isdisjoint(f"{before.text.lower()} {name}" for name in names):
+    is_plain = before.tag == "DET" or before.lemma in phrases.COLOURS
+    if not is_plain and not lexicon.compounds.isdisjoint(f"{before.text.lower()} {name}" for name in names):
         return False
     if word.tag == "NOUN":
         return word.plural or before.tag != "ADP" or after is None or after.text != "of"  # "on top of"
@@ -211,19 +244,23 @@ def _mention(
     text: str, words: Sequence[Word], match: _Match, place: Place, in_listing: bool, lexicon: Lexicon, language: str
 ) -> Mention:
     context = _context(words, match)
+    # Anything can have any colour.
+    telling = [word for word in context if word.lemma not in phrases.COLOURS]
 
     def options(rows: dict[int, bool]) -> tuple[Option, ...]:
         senses = ((row, lexicon.senses[row], plural) for row, plural in rows.items())
         return tuple(
-            Option(row, sense, sense.nouns(language), plural, _cue(sense, context))
+            Option(row, sense, sense.nouns(language), plural, _cue(sense, telling))
             for row, sense, plural in senses
-            if sense.kind in NOUN_KINDS or not plural
+            if not plural or (sense.kind in NOUN_KINDS and (sense.kind != "material" or len(rows) == 1))
         )
 
     uses = max(lexicon.uses.get(name, 0) for name in (match.name, *phrases.singulars(match.name)))
     found = text[match.start : match.end]
     mention = Mention(found, match.start, place, in_listing, options(match.rows), (), len(context), math.log1p(uses))
-    if mention.is_ambiguous and place in ("product", "noun") and " " not in match.name:
+    if match.is_guess:
+        return replace(mention, options=mention.options * (place == "product"), is_guess=True)
+    if (place == "product" or (place == "noun" and mention.is_ambiguous)) and " " not in match.name:
         return replace(mention, narrower=options(lexicon.kinds_of(match.name, language)))
     return mention
 

@@ -9,6 +9,7 @@ _PLURAL_ENDINGS = (
 )
 # In a title, the product's name ends before one of these.
 ENDS_NAME = regex.compile(r"(?i)\s*[,;:(\[|/]|\s[-–—+]\s|\s(?:with|w/|for|in|from|by|on|made|incl\.?|including|of)\s")
+BEFORE_PLACE = regex.compile(r"(?i)(?:\b(?:made|designed|produced|grown|based) in|\b(?:from|to)|(?:country|origin):) $")
 # These count or package the product, and are not it: "Set of 4 Mugs", "Knife Set".
 GROUPING = frozenset(
     ("set", "pack", "kit", "pair", "bundle", "piece", "lot", "collection", "assortment", "replacement")
@@ -17,6 +18,7 @@ CONNECTIVES = frozenset(("and", "or", "with", "for", "in", "from", "by", "on", "
 DETERMINERS = frozenset(
     ("a", "an", "the", "this", "that", "these", "those", "my", "your", "his", "her", "its", "our", "their")
 )
+COLOURS = frozenset(("black", "white", "grey", "gray", "brown", "red", "green", "blue", "yellow", "pink", "purple"))
 # Alt text uses these of any picture, so they say nothing about what is in it.
 EMPTY_WORDS = frozenset(
     (
