@@ -4,7 +4,8 @@ import pytest
 import torch
 
 from sightword.engines import native
-from sightword.pipeline import advising
+from sightword.pipeline import advising, checks
+from sightword.pipeline.checks.language import wrong_language
 from sightword.search.beam import Hypothesis
 from sightword.terms.lexicon import find_lexicon
 from tests.tiny import picture, tiny_translator
@@ -26,6 +27,8 @@ def script(monkeypatch):
 
     monkeypatch.setattr(native, "beam_search", search)
     monkeypatch.setattr(native, "as_caption", lambda sentence, _: sentence.text)
+    # A copy stands in for a translation here.
+    monkeypatch.setattr(checks, "CHECKS", tuple(check for check in checks.CHECKS if check is not wrong_language))
     return script
 
 

@@ -2,13 +2,41 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from sightword.pipeline.checks.doubts import SLIGHT, Doubt
+from sightword.languages.en import phrases
+from sightword.pipeline.checks.content import sides
+from sightword.pipeline.checks.dictionary import content_words, find_dictionary
+from sightword.pipeline.checks.doubts import SERIOUS, SLIGHT, Doubt
+from sightword.pipeline.checks.language import left_in_english
+from sightword.pipeline.checks.patterns import quoted
 from sightword.pipeline.retrying import Outcome
 from sightword.terms.advice import Advice
+from sightword.terms.mentions import Mention
+from sightword.text.casing import is_title
 
 CLOSE_SECOND = 0.3  # of the best sense's score
+# In deviations, as `Lexicon.likeness` gives them.
+NOT_SHOWN, CLEARLY_SHOWN = 2.0, 4.0
+# A draft's mean log-probability. A lower one adds to the doubt, so that rows can be ranked by it.
+LOW_CONFIDENCE = -0.7
+# A word that good translations seldom lack, and the share of the sentence's surprise that is then unexplained.
+DEPENDABLE_WORD, UNEXPLAINED_SHARE = 2.5, 0.2
 
 Caution = Callable[[Advice, Outcome], Iterable[Doubt]]
+
+
+def unknown_product(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
+    """A title that has a picture or some known term is taken for a listing, and so is one of unknown words."""
+    attempt = outcome.attempts[0]
+    text, dictionary = attempt.request.sentence.text, find_dictionary(attempt.source, attempt.target)
+    if not dictionary or _product(advice) or not all(mention.in_listing for mention in advice.mentions):
+        return
+    head = _head_noun(text)
+    if not head or text.endswith((".", "!", "?", "…")) or f"{head}:" in text or dictionary.terms(head.lower()):
+        return
+    names = [*(mention.text for mention in advice.mentions), *(hint.words for hint in attempt.request.hints)]
+    is_news = not dictionary.translations(head.lower()) or (is_title(text) and _describes_goods(advice))
+    if is_news and not any(head in name for name in names):
+        yield Doubt("product", f"“{head}” is not in the term base, so its translation is a guess.", SLIGHT)
 
 
 def close_senses(advice: Advice, _: Outcome) -> Iterator[Doubt]:
@@ -20,4 +48,70 @@ def close_senses(advice: Advice, _: Outcome) -> Iterator[Doubt]:
                 yield Doubt("sense", reason, SLIGHT)
 
 
-CAUTIONS: tuple[Caution, ...] = (close_senses,)
+def passed_over_term(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
+    product, drafts = _product(advice), [attempt.draft.text for attempt in outcome.attempts]
+    written = " ".join([*drafts, *(draft.replace("-", "") for draft in drafts)])  # A compound may have a hyphen.
+    for hint in advice.hints:
+        is_suggested = product and hint.words == product.text and not hint.firm
+        if is_suggested and not any(noun.is_traceable_in(written) for noun in hint.nouns):
+            yield Doubt("term", f"“{hint.words}” is usually “{hint.term}”, which the translation lacks.", 2 * SLIGHT)
+
+
+def contradicting_picture(advice: Advice, _: Outcome) -> Iterator[Doubt]:
+    """No sense of the product is shown, though the picture is clear: it is another product, or another row's."""
+    product, likeness = _product(advice), advice.likeness
+    if product is None or likeness is None:
+        return
+    shown = [likeness[option.row] for option in (*product.options, *product.narrower) if option.sense.description]
+    if shown and max(shown) < NOT_SHOWN and likeness.max() > CLEARLY_SHOWN:
+        yield Doubt("picture", f"The picture does not seem to show “{product.text}”.", 2 * SLIGHT)
+
+
+def unexpected_words(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
+    """Too often a synonym or a name to be worth another search."""
+    if outcome.has("invention", "omission", "language", "untranslated"):
+        return
+    product = _product(advice)
+    for attempt in outcome.attempts:
+        ours, theirs = sides(attempt)
+        shares_nothing = bool(theirs) and not any(link.is_found for link in theirs)
+        lost = [link.word for link in ours.lost if link.weight >= DEPENDABLE_WORD or shares_nothing]
+        if lost and ours.lost_share >= UNEXPLAINED_SHARE:
+            yield Doubt("word", f"No usual translation of {quoted(lost)} is there.", SLIGHT)
+        # A name opens a title, and words with a capital may be one anywhere else in a sentence.
+        left, text = left_in_english(attempt), attempt.request.sentence.text
+        after_name = text[product.start :] if product else ""
+        if left := [word for word in left if word.islower() or word in after_name]:
+            yield Doubt("language", f"Perhaps left in English: {quoted(left)}.", SLIGHT)
+
+
+def low_confidence(_: Advice, outcome: Outcome) -> Iterator[Doubt]:
+    score = min((attempt.draft.score for attempt in outcome.attempts if attempt.draft.score is not None), default=0)
+    if score < LOW_CONFIDENCE:
+        yield Doubt("confidence", "The model is unsure of this translation.", min(SERIOUS, score / LOW_CONFIDENCE))
+
+
+def _product(advice: Advice) -> Mention | None:
+    return next((mention for mention in advice.mentions if mention.place == "product"), None)
+
+
+def _describes_goods(advice: Advice) -> bool:
+    kinds = {option.sense.kind for mention in advice.mentions for option in mention.options}
+    return not kinds.isdisjoint(("thing", "material", "colour"))
+
+
+def _head_noun(text: str) -> str | None:
+    """The last word of a listing's name, unless that is a code."""
+    words = content_words(phrases.ENDS_NAME.split(text, maxsplit=1)[0], "en")
+    words = [word for word in words if phrases.GROUPING.isdisjoint([word.lower(), *phrases.singulars(word.lower())])]
+    return words[-1] if words and not words[-1].isupper() else None
+
+
+CAUTIONS: tuple[Caution, ...] = (
+    unknown_product,
+    close_senses,
+    passed_over_term,
+    contradicting_picture,
+    unexpected_words,
+    low_confidence,
+)
