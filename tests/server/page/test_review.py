@@ -18,8 +18,8 @@ def downloaded(page, button):
 
 
 def test_a_shop_export_is_reviewed_by_keyboard_survives_a_reload_and_is_downloaded(page, hand_over, tab_to, tmp_path):
-    hand_over("drop", {"shop.csv": SHOP})
-    expect(page.locator("#chosen")).to_have_text("shop.csv, 0 pictures")
+    hand_over("drop", {"notes.docx": b"PK", "shop.csv": SHOP})
+    expect(page.locator("#chosen")).to_have_text("shop.csv with 0 pictures")
     hand_over("drop", {"red.png": picture("red")})
     tab_to(page.get_by_role("button", name="Translate the file"))
     page.keyboard.press("Enter")
@@ -52,6 +52,9 @@ def test_a_shop_export_is_reviewed_by_keyboard_survives_a_reload_and_is_download
     downloaded(page, "Download corrections").save_as(tmp_path / "memory.tmx")
     pairs = {"A bat": "A grey [de red]", "A cap??": "=Mütze", "A hat": "A hat [de]"}
     assert read_memory(tmp_path / "memory.tmx", "en", "de") == pairs
+
+    rows.filter(has_text="onerror").get_by_role("textbox").fill("<b>fett")
+    expect(page.get_by_text("Your tags differ")).to_be_visible()
 
     page.get_by_role("link", name="Review a file").click()
     page.on("dialog", lambda dialog: dialog.accept())

@@ -8,6 +8,7 @@ const ROWS_ON_A_PAGE = 50;
 let job = null;
 let onChange = null;
 let listed = [];
+let drawn = [];
 let first = 0;
 const addresses = new Map();
 
@@ -42,7 +43,10 @@ function list(start) {
 function draw(start) {
   first = start;
   const rows = listed.slice(first, first + ROWS_ON_A_PAGE);
-  element("rows").replaceChildren(...rows.map((row) => rowItem(job, row, pictureAddress(row), onChange)));
+  if (!rows.length || rows.length !== drawn.length || rows.some((row, at) => row !== drawn[at])) {
+    element("rows").replaceChildren(...rows.map((row) => rowItem(job, row, pictureAddress(row), onChange)));
+  }
+  drawn = rows;
   const [from, to, total] = [first + 1, first + rows.length, listed.length].map((n) => n.toLocaleString("en"));
   element("range").textContent = rows.length ? `${from} to ${to} of ${total}` : "No rows to show";
   element("previous").disabled = first === 0;

@@ -3,6 +3,10 @@
 import { causeOf, distinct } from "./choices.js";
 import { fromTemplate, items, node, on, showError } from "./dom.js";
 
+const TAGS_DIFFER = "Your tags differ from the source's.";
+
+const tagsOf = (text) => (text.match(/<[^\s<>]*/g) ?? []).sort().join();
+
 export function rowItem(job, row, pictureAddress, onChange) {
   const item = fromTemplate("row");
   const [image, field, tick] = ["img", "textarea", "input"].map((tag) => item.querySelector(tag));
@@ -13,7 +17,8 @@ export function rowItem(job, row, pictureAddress, onChange) {
     if (field.value !== row.translation) field.value = row.translation;
     tick.checked = row.checked;
     item.className = row.needsReview ? "doubtful" : row.checked ? "checked" : "";
-    item.querySelector("ul").replaceChildren(...items(row.review));
+    const hasBrokenTags = row.html && row.correction?.typed && tagsOf(row.translation) !== tagsOf(row.text);
+    item.querySelector("ul").replaceChildren(...items(hasBrokenTags ? [...row.review, TAGS_DIFFER] : row.review));
     for (const group of groups) group.show();
   }
 

@@ -4,6 +4,9 @@ import { askForKey, get } from "./api.js";
 import { element, on } from "./dom.js";
 
 let blindPairs = [];
+let suffixes = [];
+
+export const hasKnownSuffix = (name) => suffixes.some((suffix) => name.toLowerCase().endsWith(suffix));
 
 export function chosenSettings() {
   const [source, target] = element("pair").value.split(" ");
@@ -31,8 +34,9 @@ export async function loadSettings() {
     }
   }
   blindPairs = settings.textOnlyPairs;
+  suffixes = settings.supportedFilesFormat;
   showBlindness();
-  element("suffixes").textContent = `Shopify and WooCommerce exports, and ${settings.supportedFilesFormat.join(" ")}`;
+  element("suffixes").textContent = `Shopify and WooCommerce exports, and ${suffixes.join(" ")}`;
   if (settings.keyRequired && !element("key").value) askForKey();
 }
 

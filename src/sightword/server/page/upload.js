@@ -3,7 +3,7 @@
 import { count, element, node, on, showError } from "./dom.js";
 import { createJob, removeJob, savedJobs } from "./job.js";
 import { isPicture } from "./pictures.js";
-import { chosenPairName, chosenSettings } from "./settings.js";
+import { chosenPairName, chosenSettings, hasKnownSuffix } from "./settings.js";
 
 let documents = [];
 const pictures = new Map();
@@ -13,15 +13,16 @@ export function addFiles(found) {
   showError(null);
   for (const each of found.filter(({ file }) => isPicture(file))) pictures.set(each.path, each);
   const others = found.filter(({ file }) => !isPicture(file));
-  if (others.length) documents = others;
+  const known = others.filter(({ path }) => hasKnownSuffix(path));
+  if (others.length) documents = known.length ? known : others;
   showChosen();
 }
 
 function showChosen() {
   const names = documents.map(({ path }) => path.replace(/^\//, ""));
   const choice = node("select", { id: "document", ariaLabel: "File to translate" }, ...names.map((n) => new Option(n)));
-  const file = names.length > 1 ? choice : (names[0] ?? "No file yet");
-  element("chosen").replaceChildren(file, `, ${count(pictures.size, "picture")}`);
+  const file = names.length > 1 ? choice : (names[0] ?? "No file");
+  element("chosen").replaceChildren(file, ` with ${count(pictures.size, "picture")}`);
 }
 
 async function start() {
@@ -38,6 +39,9 @@ async function start() {
   const report = (done, total) => (button.textContent = `Reading picture ${done + 1} of ${total}…`);
   try {
     location.hash = `#file/${await createJob(file, [...pictures.values()], fields, chosenPairName(), report)}`;
+  } catch (error) {
+    if (/column|encoding/.test(error.message)) element("file-options").open = true;
+    throw error;
   } finally {
     Object.assign(button, { disabled: false, textContent: "Translate the file" });
   }
