@@ -74,7 +74,7 @@ def check_texts(texts: list[str]) -> list[str]:
 def _picture_bytes(image: Any) -> bytes | None:
     """Never a string, which the translator would take for a path."""
     if image is None or isinstance(image, Upload):
-        return image and image.content
+        return image.content if image else None
     with suppress(PictureError):
         if isinstance(image, str):
             return decode_picture(image) if image else None

@@ -70,7 +70,7 @@ def _described(segments: list[Segment], fields: OpenFields) -> dict[str, Any]:
 
 def _row(result: Translation, language: str) -> dict[str, Any]:
     """A candidate's `term` is what a glossary would give for it: "Ärztin" for "die Ärztin"."""
-    row = result.as_json() | {"doubt": result.doubt}
+    row: dict[str, Any] = result.as_json() | {"doubt": result.doubt}
     for candidate in (candidate for choice in row["choices"] for candidate in choice["candidates"]):
         noun = Noun.parse(candidate["translation"], language)
         candidate["term"] = noun.text if noun.gender else candidate["translation"]

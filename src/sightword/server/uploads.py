@@ -30,7 +30,7 @@ class PictureNames:
         if reference.startswith("data:"):
             return None
         for ending in (*_endings(reference), *_endings(_path_of(reference))):
-            if len(found := self._by_ending.get(ending, ())) == 1:
+            if len(found := self._by_ending.get(ending, [])) == 1:
                 return found[0]
         return None
 
