@@ -10,7 +10,7 @@ from sightword.search.beam import beam_search
 
 def main() -> None:
     job = read_job()
-    translator = Translator("de", beam=job["beam"], precision=job.get("precision", "auto"))
+    translator = Translator("de", model="google-t5/t5-base", beam=job["beam"], precision=job.get("precision", "auto"))
 
     def translate(texts: list[str]) -> list[str]:
         return [result.text for result in translator.translate_batch(texts)]

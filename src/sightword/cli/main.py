@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import sys
+import warnings
 from typing import Annotated, NoReturn, TextIO
 
 import typer
@@ -76,6 +77,9 @@ Version = Annotated[bool, typer.Option("--version", callback=_print_version, is_
 def set_up(context: typer.Context, version: Version = False) -> None:
     log.handlers = [_StandardError()]
     log.setLevel(logging.INFO)
+    # Pillow warns of a huge picture just before we refuse it.
+    context.with_resource(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", message=".*decompression bomb")
     context.with_resource(rare_garbage_collection())
     if context.invoked_subcommand == "train":
         reuse_freed_memory()

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import regex
 
 from sightword.formats.store import Segment, Store, Translated
+from sightword.languages.scripts import UNSPACED
 from sightword.text.limits import MAX_CHARACTERS
 from sightword.text.sentences import Piece
 
 SENTENCE, CLAUSE, WORD, CHARACTER = range(4)
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # No cut falls in a tag, a short element, a placeholder or a link, nor before a dash or French punctuation.
 _WHOLE = r"<[^<>]{1,300}>|\{(?:[^{}]|\{[^{}]{0,300}\}){1,300}\}|\[[^\[\]]{1,300}\]\([^\s()]{1,300}\)"
 _VERBATIM = r"`[^`]{1,300}`|<(?P<name>code|kbd|samp|var|span)\b.{0,300}?</(?P=name)>"
-_GAP = rf"(?P<gap>(?<![ \t\r\n]|«)[ \t\r\n]++(?![!?:;»–—-])|(?<={_UNSPACED}|[。！？，、])(?={_UNSPACED}))"
+_GAP = rf"(?P<gap>(?<![ \t\r\n]|«)[ \t\r\n]++(?![!?:;»–—-])|(?<=[{UNSPACED}。！？，、])(?=[{UNSPACED}]))"
 CUT = regex.compile(f"{_WHOLE}|{_GAP}")
 CUT_OUTSIDE_CODE = regex.compile(f"(?s){_VERBATIM}|{_WHOLE}|{_GAP}")
 AFTER_SENTENCE = regex.compile(r"""(?<=[.!?…。！？](?:["'”’»)]|</\w+>){0,3})""")

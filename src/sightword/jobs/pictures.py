@@ -53,7 +53,7 @@ class Pictures:
             return Located(error=str(error))
 
     def _from_the_web(self, address: str, job: Job) -> Located:
-        if _is_drawing(address):
+        if is_drawing(address):
             return Located()
         if path := _by_file_name(address, job.image_dir):
             return Located(path)
@@ -61,7 +61,7 @@ class Pictures:
             path, problem = self._downloads.result(address)
             return Located(path, caution=problem and f"Its picture was not downloaded: {problem}.")
         if job.image_dir:
-            return Located(caution=f"Its picture, {_path_of(address).rpartition('/')[2]}, is not in {job.image_dir}.")
+            return Located(caution=f"Its picture, {path_of(address).rpartition('/')[2]}, is not in {job.image_dir}.")
         if not self._has_remarked:
             self._has_remarked = True
             log.warning(
@@ -75,20 +75,20 @@ def is_web_address(name: str) -> bool:
     return bool(WEB_ADDRESS.match(name)) and not name.startswith("data:")
 
 
-def _path_of(address: str) -> str:
-    return unquote(re.split("[?#]", address)[0])
+def path_of(address: str) -> str:
+    return unquote(re.split("[?#]", address)[0]).strip()
 
 
-def _is_drawing(address: str) -> bool:
+def is_drawing(address: str) -> bool:
     """Logos and icons are SVG, which is not read. A page is not refused for them."""
-    return _path_of(address).lower().endswith(".svg")
+    return path_of(address).lower().endswith(".svg")
 
 
 def _by_file_name(address: str, folder: Path | None) -> Path | None:
     """`…/2024/05/a.jpg?v=1` is `2024/05/a.jpg`, else `05/a.jpg`, else `a.jpg`. Nothing leads out of the folder."""
     if not folder:
         return None
-    steps = [step for step in re.split(r"[/\\:]", _path_of(address)) if step.strip('. "')]
+    steps = [step for step in re.split(r"[/\\:]", path_of(address)) if step.strip('. "')]
     for count in range(min(len(steps), MAX_FOLDERS_OF_AN_ADDRESS + 1), 0, -1):
         path = locate_picture("./" + "/".join(steps[-count:]), folder)
         if path and os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on overlong names)
@@ -97,9 +97,9 @@ def _by_file_name(address: str, folder: Path | None) -> Path | None:
 
 
 def _linked(address: str, job: Job) -> Path | None:
-    if _is_drawing(address):
+    if is_drawing(address):
         return None
-    path, root = _path_of(address), job.image_dir or job.folder or job.input.parent
+    path, root = path_of(address), job.image_dir or job.folder or job.input.parent
     is_in_site = job.input.resolve().is_relative_to(root.resolve())
     # As in a browser, a relative address starts from the page, and the folder stands for the site's root.
     return locate_picture(path.lstrip("/"), job.input.parent if is_in_site and not path.startswith("/") else root)

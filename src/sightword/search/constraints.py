@@ -10,14 +10,15 @@ import regex
 import torch
 from torch import Tensor
 
+from sightword.languages.scripts import UNSPACED
 from sightword.model.pretrained_vocabularies import PretrainedVocabulary
 from sightword.model.subwords import Vocabulary
 
 # Scripts that are written without spaces have a word boundary everywhere.
-LETTER = r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+LETTER = rf"[^\W{UNSPACED}]"
 _IS_LETTER = regex.compile(LETTER).match
 _JOINED_BY_HYPHEN = regex.compile(rf"(?<={LETTER}-)|-").match
-_OPENS_A_WORD = regex.compile(r"""['’"„“«(\[/\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}-]""").match
+_OPENS_A_WORD = regex.compile(rf"""['’"„“«(\[/{UNSPACED}-]""").match
 
 
 @dataclass(frozen=True)

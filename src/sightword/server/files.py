@@ -9,6 +9,7 @@ from sightword.data.pictures import PictureError, decode_picture
 from sightword.errors import UserError
 from sightword.formats.registry import open_store
 from sightword.formats.store import Segment, Store, Translated
+from sightword.jobs.pictures import is_drawing
 from sightword.pipeline.checks.doubts import SLIGHT
 from sightword.results import Translation
 from sightword.server.batching import BusyError, Order
@@ -123,7 +124,7 @@ def _picture(
     name: str, names: PictureNames, uploads: Sequence[Upload], translator: "Translator"
 ) -> tuple[bytes | None, str | None]:
     """The picture, or why a person should look. A name is never opened as a path or an address."""
-    if name.startswith("data:image/svg") or file_name(name).lower().endswith(".svg"):
+    if name.startswith("data:image/svg") or is_drawing(name):
         return None, None  # Logos and icons are not read.
     try:
         if name.startswith("data:"):

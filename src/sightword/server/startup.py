@@ -14,7 +14,7 @@ import uvicorn
 from fastapi import FastAPI
 from huggingface_hub import constants as hub
 
-from sightword.errors import UserError
+from sightword.errors import DownloadError, UserError
 from sightword.jobs.settings import Settings
 from sightword.runtime.progress import log
 from sightword.server.access import parse_origin
@@ -118,6 +118,8 @@ def _default_translators(settings: Settings) -> list["Translator"]:
     for target in DEFAULT_TARGETS:
         try:
             translators.append(settings.load(target))
+        except DownloadError:
+            raise
         except UserError as refusal:
             refusals.append(refusal)
     if not translators:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from unicodedata import normalize
-from urllib.parse import unquote
+
+from sightword.jobs.pictures import path_of
 
 MOST_FOLDERS_COMPARED = 6
 
@@ -29,18 +30,14 @@ class PictureNames:
         """The position of the one picture that fits best."""
         if reference.startswith("data:"):
             return None
-        for ending in (*_endings(reference), *_endings(_path_of(reference))):
+        for ending in (*_endings(reference), *_endings(path_of(reference))):
             if len(found := self._by_ending.get(ending, [])) == 1:
                 return found[0]
         return None
 
 
 def file_name(reference: str) -> str:
-    return re.split(r"[/\\]", _path_of(reference))[-1]
-
-
-def _path_of(address: str) -> str:
-    return unquote(re.split("[?#]", address)[0]).strip()
+    return re.split(r"[/\\]", path_of(reference))[-1]
 
 
 def _endings(path: str) -> list[tuple[str, ...]]:

@@ -10,6 +10,7 @@ from sightword.data.tables import read_table
 from sightword.errors import UserError
 from sightword.languages.en.phrases import singulars
 from sightword.languages.nouns import Noun
+from sightword.languages.scripts import UNSPACED
 from sightword.terms.lexicon import Lexicon
 from sightword.terms.mentions import is_verb_at
 from sightword.text.casing import capitalise
@@ -17,8 +18,7 @@ from sightword.text.limits import check_text
 from sightword.text.sentences import tidy
 from sightword.text.spans import Span, Term
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-TOKEN = regex.compile(rf"(?V1)[\w--[{_UNSPACED}]]+(?:-\w+)*|\S")
+TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+(?:-\w+)*|\S")
 
 Key = tuple[str, ...]
 
