@@ -74,9 +74,9 @@ TABLES: dict[str, dict[str, Run]] = {
         "consqa-cs": Run("consqa", "cs", cloze=True),
     },
     "adapters": {
-        "first-pass-de": Run("adapt", "de", ("epochs=1",)),
+        "first-pass-de": Run("lora", "de", ("epochs=1",)),
         "captions-en-de": shipped("captions-en-de", start="first-pass-de"),
-        "first-pass-fr": Run("adapt", "fr", ("epochs=1", "training_lines=12000")),
+        "first-pass-fr": Run("lora", "fr", ("epochs=1", "training_lines=12000")),
         "captions-en-fr": shipped("captions-en-fr", start="first-pass-fr"),
     },
     "shipped": rounds("de", 80_000, 100_000, first_steps=3279) | rounds("fr", 50_000, 20_000),

@@ -11,7 +11,8 @@ def train(
         str,
         Argument(
             metavar="RECIPE",
-            help="consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt or a TOML file.",
+            help="consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt, lora, "
+            "or a TOML file.",
         ),
     ],
     data: Annotated[
