@@ -8,7 +8,7 @@ from sightword.terms.mentions import Mention, Option
 
 # A sense is shown when it stands this many deviations above the term base's average for the picture.
 SHOWN = 1.3
-UNLABELLED_HANDICAP = 0.5
+HANDICAP = 0.5
 # A longer term is one of many that end in the word, so one of them will stand out a little by chance.
 NARROWER_HANDICAP = 0.6
 NARROWER_SHOWN = 2.6
@@ -37,6 +37,7 @@ FITTING_KINDS = {
 TRUST = 0.1
 TRUST_PER_WORD = 0.1
 TRUST_PER_WORD_AND_COMMONNESS = 0.3
+CUES_AGAINST_TRUST = 0.4  # It has read the cues as well.
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,15 @@ class Weighing:
     @property
     def is_supported(self) -> bool:
         """Whether the evidence for the best sense outweighs the model's own reading."""
-        return bool(self.cues[self.best] + self.picture[self.best] > self.trust)
+        return bool(CUES_AGAINST_TRUST * self.cues[self.best] + self.picture[self.best] > self.trust)
 
     @property
     def is_open(self) -> bool:
         """Whether some picture could overturn or support what the text suggests."""
         totals = self.prior + self.cues
-        could_win = (totals + MOST_FROM_PICTURE > totals.max()) & (self.cues + MOST_FROM_PICTURE > self.trust)
+        could_win = (totals + MOST_FROM_PICTURE > totals.max()) & (
+            CUES_AGAINST_TRUST * self.cues + MOST_FROM_PICTURE > self.trust
+        )
         return bool(np.delete(could_win, self.best).any())
 
     @property
@@ -109,10 +112,16 @@ def is_clearly_shown(mention: Mention, likeness: np.ndarray | None) -> bool:
     return bool(best >= max(NARROWER_SHOWN, likeness.max() - NARROWER_BEHIND))
 
 
+def _handicap(option: Option, mention: Mention) -> float:
+    """For a sense that only WordNet gives, and for a person or a place in a photo that is meant to show a product."""
+    is_backdrop = mention.in_listing and option.sense.kind in ("scene", "role")
+    return HANDICAP * (is_backdrop or not option.sense.labelled)
+
+
 def _from_picture(mention: Mention, likeness: np.ndarray) -> tuple[tuple[Option, ...], np.ndarray]:
     """The options, with the longer term that the picture shows if there is one, and the evidence for each."""
     options = list(mention.options)
-    deviations = [likeness[o.row] - (0 if o.sense.labelled else UNLABELLED_HANDICAP) for o in options]
+    deviations = [likeness[option.row] - _handicap(option, mention) for option in options]
     narrower = max(mention.narrower, key=lambda option: likeness[option.row], default=None)
     if narrower and (shown := likeness[narrower.row]) >= NARROWER_SHOWN:
         broader = next((at for at, option in enumerate(options) if narrower.nouns[0].is_kind_of(option.nouns[0])), None)
