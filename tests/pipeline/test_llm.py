@@ -32,6 +32,7 @@ def llm(empty_cache, monkeypatch):
     with ExitStack() as stack:
         server = stack.enter_context(endpoint(respond))
         llm.seen, llm.prompts = server.seen, lambda: [prompt_of(seen.body) for seen in server.seen]
+        llm.url = server.url
         llm.translator = lambda target="de", **settings: Translator(target, endpoint=server.url, llm="m", **settings)
         yield llm
 
@@ -65,10 +66,10 @@ def test_a_bad_answer_is_asked_for_again_and_nothing_is_paid_twice(bad, llm):
 
 
 def test_two_bad_answers_leave_the_sentence_to_the_native_engine(llm, script):
-    llm.answers, llm.default = {"a dog": ["I cannot assist."], "a cat": ["eine Katze"]}, tiny_model()
+    llm.answers, llm.default = {"a dog": ["I cannot assist."], "a cow": ["eine Kuh"]}, tiny_model()
     script.answers = {"a dog": "ein Hund"}
-    results = llm.translator().translate_batch(["a dog", "a cat"])
-    assert [(result.text, result.review) for result in results] == [("ein Hund", []), ("eine Katze", [])]
+    results = llm.translator().translate_batch(["a dog", "a cow"])
+    assert [(result.text, result.review) for result in results] == [("ein Hund", []), ("eine Kuh", [])]
     assert [call.text for call in script.calls] == ["a dog"]
 
 
@@ -136,3 +137,27 @@ def test_a_model_that_takes_no_pictures_still_gets_their_hints(llm, choosing):
 def test_half_a_setting_is_refused(settings):
     with pytest.raises(UserError, match="llm"):
         Translator("de", model=tiny_model(), **settings)
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "Here is the translation:\nDer Tisch hat 4 Beine.",
+        "Der Tisch hat 5 Beine.",
+        "La table a 4 pieds et elle est dans la cuisine.",
+        "The table has 4 legs.",
+    ],
+)
+def test_an_answer_that_fails_a_check_is_never_passed_as_good(bad, llm):
+    llm.answers = {"The table has 4 legs.": [bad]}
+    result = llm.translator().translate("The table has 4 legs.")
+    assert result.review and "\n" not in result.text and len(llm.seen) == 2
+
+
+def test_the_command_pays_only_for_what_the_memory_lacks(llm, sightword, tmp_path):
+    llm.answers = {"A dog runs.": ["Ein Hund läuft."]}
+    (tmp_path / "memory.csv").write_text("source,target\nA cat.,Eine Mieze.\n")
+    (tmp_path / "in.txt").write_text("A cat.\nA dog runs.\n")
+    options = ("--input", tmp_path / "in.txt", "--memory", tmp_path / "memory.csv", "--to", "de")
+    result = sightword("translate", *options, "--endpoint", llm.url, "--llm", "m")
+    assert result.out == "Eine Mieze.\nEin Hund läuft.\n" and "30 prompt tokens" in result.err

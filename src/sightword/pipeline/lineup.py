@@ -75,7 +75,7 @@ class Lineup:
     @cached_property
     def llm(self) -> LlmEngine | None:
         alphabet = self.native.alphabet if self.native else ANY_TEXT
-        return self.endpoint and LlmEngine(self.endpoint, self.source, self.target, alphabet)
+        return LlmEngine(self.endpoint, self.source, self.target, alphabet) if self.endpoint else None
 
     def means(self) -> list[list[Means]]:
         """For the sentences with a picture, and for those without."""
