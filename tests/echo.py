@@ -1,7 +1,5 @@
 """A stand-in translator whose output shows which text, picture and language it was given."""
 
-from types import SimpleNamespace
-
 from sightword.data.pictures import open_picture
 from sightword.results import Candidate, Choice, Translation
 from sightword.text.limits import check_text
@@ -18,7 +16,7 @@ class Echo:
     def __init__(self, target="de", source="en", route="auto"):
         self.source, self.target = source, target
         self.batches = []
-        self._pipeline = SimpleNamespace(advising=SimpleNamespace(route=route, why_pictures_are_unused=None))
+        self.uses_pictures = route != "never"
 
     def prepare(self):
         pass

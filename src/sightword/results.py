@@ -19,7 +19,7 @@ class Candidate:
 class Choice:
     """`chosen` is None where the evidence shows no sense and the model's own word stands.
 
-    `cause` is what decided: picture, sentence, glossary, term base or setting. `changed` says that the picture
+    `cause` is what decided: picture, sentence, glossary, memory, term base or setting. `changed` says that the picture
     overturned what the text alone suggests.
     """
 
@@ -43,7 +43,8 @@ class Translation:
 
     def as_json(self) -> dict[str, Any]:
         choices = [asdict(choice) for choice in self.choices]
-        return {"translation": self.text, "used_image": self.used_image, "choices": choices, "review": self.review}
+        doubts = {"review": self.review, "doubt": round(self.doubt, 2)}
+        return {"translation": self.text, "used_image": self.used_image, "choices": choices, **doubts}
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def test_a_sentence_written_to_a_spreadsheet_is_no_formula(sightword, red, tmp_p
 
 def test_json_and_explain_show_the_choices(sightword, red):
     result = json.loads(sightword("translate", "A bat.", "--image", red, "--to", "de", "--json").out)
-    assert list(result) == ["translation", "used_image", "choices", "review"]
+    assert list(result) == ["translation", "used_image", "choices", "review", "doubt"]
     assert list(result["choices"][0]) == ["word", "chosen", "candidates", "changed", "cause"]
     assert sightword("translate", "A bat.", "--image", red, "--to", "de", "--explain").out.splitlines()[1:] == [
         "  bat → red (the picture changed it)",
@@ -75,3 +75,9 @@ def test_word_choice_can_be_switched_off(sightword, tmp_path):
     run = sightword("translate", "A bat.", "--image", tmp_path / "red.png", *options)
     assert not json.loads(run.out)["used_image"]
     assert "word choice is off" in run.err
+
+
+def test_a_memory_table_is_not_applied_to_several_languages(sightword, tmp_path):
+    (tmp_path / "memory.csv").write_text("source,target\nA dog.,Ein Hund.\n")
+    result = sightword("translate", "A dog.", "--to", "de,fr", "--memory", tmp_path / "memory.csv")
+    assert result.code == 2 and "one pair of languages" in result.err

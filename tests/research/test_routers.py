@@ -2,7 +2,6 @@ import json
 
 import numpy as np
 import pytest
-from sightword.terms.word_choice import WordChooser
 
 from sightword.metrics.right_word import is_right
 from sightword.research.routers import Trial, compare_routers
@@ -39,7 +38,6 @@ def test_thresholds_from_captions_hold_for_the_sense_lines():
 
 def test_the_command_counts_the_pictures_of_a_fusion_model(sightword, tmp_path, monkeypatch):
     monkeypatch.setattr(System, "features", lambda self, pictures: colour_features(pictures))
-    monkeypatch.setattr(WordChooser, "is_ambiguous", lambda self, text, draft: "bat" in text)
     (tmp_path / "a.png").write_bytes(picture())
     table = "text,image,reference,right,wrong\nThis is a bat.,a.png,Schläger,Schläger,\nHe sleeps.,a.png,Er,Er,\n"
     (tmp_path / "val.csv").write_text(table, encoding="utf-8")

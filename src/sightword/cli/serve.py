@@ -66,6 +66,7 @@ def serve(
     named = (pair.rpartition(":") for option in target or [] for pair in option.split(","))
     pairs = [(str(parse_language(own or source)), str(parse_language(language))) for own, _, language in named]
     pairs = list(dict.fromkeys(pairs))
+    options.check_memory(memory, pairs)
     glossaries = read_glossaries(glossary or [], pairs, encoding)
     settings = Settings(
         source,

@@ -87,7 +87,9 @@ def translate(
     if text is not None and (images or text_column or image_column or skip_broken or review):
         raise UserError("--images, --text-column, --image-column, --skip-broken and --review go with --input FILE.")
     targets = options.languages_of(target)
-    glossaries = read_glossaries(glossary or [], [(source, language) for language in targets], encoding)
+    pairs = [(source, language) for language in targets]
+    options.check_memory(memory, pairs)
+    glossaries = read_glossaries(glossary or [], pairs, encoding)
     device = Processes.current().own_device(device)
     settings = Settings(
         source,

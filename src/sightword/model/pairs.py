@@ -2,7 +2,6 @@
 
 from sightword.errors import UserError
 from sightword.model.pretrained_vocabularies import T5_LANGUAGES
-from sightword.model.shipped import SHIPPED
 
 T5 = "google-t5/t5-base"
 # One adapter of T5 for both languages. Users' adapters may lie over it, so other weights need another name.
@@ -43,7 +42,7 @@ MODELS: dict[tuple[str, str], str | None] = {
 
 def default_model(source: str, target: str) -> str:
     """For a pair that the table lacks, the name that its OPUS-MT model has if there is one."""
-    if source == "en" and target in PRODUCTS_TARGETS and (SHIPPED / PRODUCTS / "sightword.json").exists():  # TEMPORARY
+    if source == "en" and target in PRODUCTS_TARGETS:
         return PRODUCTS
     if name := MODELS.get((source, target), f"{OPUS_MT}{source}-{target}"):
         return name

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
 
 from sightword.engines.protocol import Pair
 from sightword.languages.nouns import Noun
 from sightword.languages.tagging import usual_tag
 from sightword.terms.advice import Advice, Advisor
 from sightword.terms.glossary import TOKEN
-from sightword.terms.hints import Cause, Hint
+from sightword.terms.hints import Hint
 from sightword.terms.lexicon import NOUN_KINDS
 from sightword.terms.mentions import Mention
 from sightword.text.masked import Sentence
 
-MEMORY = cast(Cause, "memory")
 LONGEST_TERM = 3  # words
 
 
@@ -30,7 +28,9 @@ def with_near_matches(advice: Advice, sentence: Sentence, near: Sequence[Pair], 
         advice,
         hints=sorted(hints, key=lambda hint: _place(hint, sentence.text)),
         choices=[
-            replace(choice, chosen=terms[choice.word], changed=False, cause=MEMORY) if choice.word in terms else choice
+            replace(choice, chosen=terms[choice.word], changed=False, cause="memory")
+            if choice.word in terms
+            else choice
             for choice in advice.choices
         ],
     )
@@ -47,7 +47,7 @@ def _hints(sentence: Sentence, mentions: Sequence[Mention], near: Sequence[Pair]
             ]
             if known:
                 noun, plural = max(known, key=lambda each: len(each[0].text))
-                yield Hint(mention.text, (noun,), plural, MEMORY, firm=True)
+                yield Hint(mention.text, (noun,), plural, "memory", firm=True)
             elif not _is_explained(mention, sharing[0].target):
                 yield from _by_elimination(mention.text, mention.options[0].plural, near, advisor)
     mentioned = {word for mention in mentions for word in _words(mention.text)}
@@ -82,7 +82,7 @@ def _by_elimination(words: str, plural: bool, near: Sequence[Pair], advisor: Adv
         term = term[0].lower() + term[1:] if places[0] == 0 and advisor.target != "de" else term
         noun = Noun(term, advisor.target, plural=term * plural)
         noun = advisor.lexicon.noun(term, advisor.target) if advisor.lexicon and not plural else noun
-        yield Hint(words, (noun,), plural, MEMORY, firm=True)
+        yield Hint(words, (noun,), plural, "memory", firm=True)
 
 
 def _is_noun(mention: Mention) -> bool:

@@ -8,7 +8,8 @@ from sightword.engines.protocol import Draft, Effort, Engine, Request
 from sightword.pipeline.checks import doubts_of
 from sightword.pipeline.checks.doubts import SERIOUS, Attempt, Doubt
 from sightword.terms.hints import within
-from sightword.text.faults import shorter_parts, with_same_ends, without_loops
+from sightword.text.ends import with_same_ends
+from sightword.text.faults import shorter_parts, without_loops
 
 DRAFTS_TO_CHECK = 4
 

@@ -68,6 +68,10 @@ class Translator:
         return self._lineup.text_engine.model
 
     @property
+    def uses_pictures(self) -> bool:
+        return self._pipeline.advising.route != "never" and not self._pipeline.advising.why_pictures_are_unused
+
+    @property
     def llm_usage(self) -> Usage | None:
         return self._lineup.llm.client.usage if self._lineup.llm else None
 

@@ -47,8 +47,7 @@ class Languages:
         ]
 
     def text_only_pairs(self) -> list[dict[str, str]]:
-        advising = {pair: translator._pipeline.advising for pair, translator in self.translators.items()}
-        blind = (pair for pair, each in advising.items() if each.route == "never" or each.why_pictures_are_unused)
+        blind = (pair for pair, translator in self.translators.items() if not translator.uses_pictures)
         return [{"source": source, "target": target} for source, target in blind]
 
     def translator(self, source: str, target: str) -> "Translator | None":

@@ -123,7 +123,7 @@ def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hi
         hint = Hint(mention.text, option.nouns, option.plural, cause, firm)
     if not can_be_shown(mention) or not (has_picture or (hint and mention.is_ambiguous)):
         return hint, None
-    return hint, Choice(mention.text, hint and option.word, _candidates(weighing), changed, cause)
+    return hint, Choice(mention.text, option.word if hint else None, _candidates(weighing), changed, cause)
 
 
 def is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:

@@ -23,6 +23,7 @@ FULL_CUE = 9.0
 FULL_CUE_IN_LISTING = 2.5
 FIRST_SENSE = 0.3
 FIRST_SENSE_IN_LISTING = 0.8
+FIRST_SENSE_PER_COMMONNESS = 0.3
 PER_RANK_IN_LISTING, LOWEST_RANK = 0.4, 4
 FITTING_KIND = 3.0
 FITTING_KINDS = {
@@ -93,6 +94,7 @@ def weigh(mention: Mention, likeness: np.ndarray | None) -> Weighing:
     fitting = FITTING_KINDS[mention.place] if mention.context or mention.place != "product" else ()
     prior = np.array([FITTING_KIND * (option.sense.kind in fitting) for option in options])
     prior[prior.argmax()] += FIRST_SENSE_IN_LISTING if mention.in_listing else FIRST_SENSE + trust / 2
+    prior[prior.argmax()] += FIRST_SENSE_PER_COMMONNESS * mention.commonness
     if mention.in_listing:  # What shops sell is listed first. A longer term is sold too.
         own = len(mention.options)
         prior[:own] -= PER_RANK_IN_LISTING * np.arange(own).clip(max=LOWEST_RANK)

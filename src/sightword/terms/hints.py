@@ -8,7 +8,7 @@ import regex
 
 from sightword.languages.nouns import Noun
 
-Cause = Literal["glossary", "picture", "sentence", "term base", "setting"]
+Cause = Literal["glossary", "memory", "picture", "sentence", "term base", "setting"]
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ def _matches(text: str, lexicon: Lexicon, language: str, taken: Sequence[tuple[i
 def _unknown_head(text: str, known: Sequence[tuple[int, int]], lexicon: Lexicon, language: str) -> _Match | None:
     """A title's last word before any comma, if it is no term but ends some: `Churn`, as in `butter churn`."""
     end = phrases.ENDS_NAME.search(text)
-    *_, head = None, *WORD.finditer(text, endpos=end.start() if end else len(text))
+    head = max(WORD.finditer(text, endpos=end.start() if end else len(text)), key=regex.Match.start, default=None)
     if head is None or any(start < head.end() and head.start() < stop for start, stop in known):
         return None
     rows = lexicon.kinds_of(head[0].lower(), language)

@@ -4,14 +4,11 @@ from dataclasses import replace
 
 import regex
 
-from sightword.text.casing import LETTERS, match_first_letter
+from sightword.text.casing import LETTERS
 from sightword.text.masked import Sentence
 from sightword.text.sentences import halve, split_clauses
 
 REPEATED = regex.compile(r"(?i)(?<!\w)(\w.{0,80}?)(?:[\s,;:/-]+\1(?!\w))+|(\D{1,12}?)\2{4,}")
-FINAL_STOP = regex.compile(r"""[.!?…。！？؟।]["'”’“»)\s]*$""")
-# Models that learnt from documents open a short phrase as they saw headings open.
-NUMBERING = regex.compile(r"^(?:\d+(?:\.\d+){2,}\.?|[a-z]\)|[-–•·*])\s+")
 
 FEWEST_WORDS_TO_HALVE = 7
 
@@ -32,15 +29,3 @@ def shorter_parts(sentence: Sentence) -> list[tuple[Sentence, str]]:
 
 def without_loops(translation: str) -> str:
     return REPEATED.sub(lambda match: match[1] or match[2], translation)
-
-
-def with_same_ends(translation: str, source: str, language: str) -> str:
-    """A heading does not gain a full stop, a sentence does not lose one, and a clause stays a clause."""
-    if not NUMBERING.match(source):
-        translation = NUMBERING.sub("", translation, count=1)
-    stop, written = FINAL_STOP.search(source), FINAL_STOP.search(translation)
-    if stop and not written:
-        translation += stop[0][0]
-    elif written and not stop and written[0] in ".!。":
-        translation = translation[:-1]
-    return match_first_letter(translation, source, language)

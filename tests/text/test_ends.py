@@ -1,6 +1,6 @@
 import pytest
 
-from sightword.text.faults import with_same_ends
+from sightword.text.ends import with_same_ends
 
 
 @pytest.mark.parametrize(
