@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -213,3 +214,94 @@ def test_a_record_of_a_later_version_is_refused(job):
     with closing(sqlite3.connect(".sightword/out.csv.record")) as record:
         record.execute("PRAGMA user_version = 99")
     assert "format version 99" in job(TABLE).err
+
+
+def test_a_record_of_the_first_version_keeps_its_corrections(job):
+    job(TABLE)
+    edit("Cap [de]", "Mine")
+    job(TABLE + "4,Hat,\n")
+    with closing(sqlite3.connect(".sightword/out.csv.record")) as record:
+        record.executescript("ALTER TABLE written DROP COLUMN approval; PRAGMA user_version = 1")
+    run = job(TABLE)
+    assert (translations(run)[-1], run.translated) == ("Mine", []) and "damaged" not in run.err
+
+
+def catalogue(*texts):
+    return "".join(f'msgid "{text}"\nmsgstr ""\n\n' for text in texts)
+
+
+def fuzzy(run):
+    return re.findall(r'#, fuzzy\nmsgid "(.*)"', run.output)
+
+
+@pytest.mark.parametrize("text", ["Bat??", "A bat. " * 1500 + "End"], ids=["short", "divided"])
+def test_a_cleared_fuzzy_mark_stays_cleared_until_the_source_changes(job, text):
+    job(catalogue(text, "Cap"), kind="po")
+    edit("#, fuzzy\n", "", "po")
+    for texts in (["New", "Cap", text], ["Cap"], [text, "Cap"]):
+        run = job(catalogue(*texts), "--beam", str(len(texts)), kind="po")
+        assert fuzzy(run) == run.translated == [each for each in texts if each != text]
+        assert run.err.endswith(" 0 to review\n") and "Review:" not in run.output
+    assert fuzzy(job(catalogue(f"{text}s"), kind="po")) == [f"{text}s"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        'msgid "Bat"\nmsgid_plural "Bats"\nmsgstr[0] ""\nmsgstr[1] ""\n\n',
+        '#, fuzzy\nmsgid "Bat"\nmsgstr ""\n\n',
+        '#, fuzzy\nmsgid "Bat"\nmsgid_plural "Bats"\nmsgstr[0] "Schläger"\nmsgstr[1] ""\n\n',
+    ],
+)
+@pytest.mark.parametrize("has_record", [True, False])
+def test_an_approval_holds_for_plurals_and_entries_that_came_fuzzy(job, entry, has_record):
+    job(entry, kind="po")
+    edit("#, fuzzy\n", "", "po")
+    if not has_record:
+        shutil.rmtree(".sightword")
+    for text in ("Cap", "Hat"):
+        assert fuzzy(job(entry + catalogue(text), kind="po")) == [text]
+
+
+def test_an_approval_can_be_withdrawn_and_given_again(job):
+    job(catalogue("Bat"), kind="po")
+    edit("#, fuzzy\n", "", "po")
+    job(catalogue("Bat", "Cap"), kind="po")
+    edit('msgid "Bat"', '#, fuzzy\nmsgid "Bat"', "po")
+    for text in ("Hat", "Cap"):
+        assert fuzzy(job(catalogue("Bat", text), kind="po")) == ["Bat", text]
+    edit("#, fuzzy\n", "", "po")
+    assert fuzzy(job(catalogue("Bat", "Hat"), kind="po")) == ["Hat"]
+    assert fuzzy(job(catalogue("Bat", "Hat"), "--overwrite", kind="po")) == ["Bat", "Hat"]
+
+
+XLIFF = {
+    1: ('<xliff version="1.2"><file><body>{}</body></file></xliff>', '<trans-unit id="{0}">{1}</trans-unit>'),
+    2: ('<xliff version="2.0"><file>{}</file></xliff>', '<unit id="{0}"><segment>{1}</segment></unit>'),
+}
+SUB_STATE = ' subState="sightword:needs-review"'
+
+
+@pytest.mark.parametrize(
+    ("version", "old", "new"),
+    [
+        (1, "needs-review-translation", "translated"),
+        (1, "needs-review-translation", "signed-off"),
+        (1, "needs-review-translation", "x-a&amp;b"),
+        (1, 'needs-review-translation">Bat [de]', 'final">Mine'),
+        (1, 'id="Bat"', 'id="Bat" approved="yes"'),
+        (2, f'"translated"{SUB_STATE}>', '"translated">'),
+        (2, '"translated"', '"final"'),
+    ],
+)
+def test_the_state_that_a_person_gave_stays(job, version, old, new):
+    def run(*texts):
+        whole, unit = XLIFF[version]
+        return job(whole.format("".join(unit.format(text, f"<source>{text}</source>") for text in texts)), kind="xlf")
+
+    run("Bat")
+    edit(old, new, "xlf")
+    for text in ("Cap", "Hat"):
+        output = run(text, "Bat").output
+        assert new in output and "needs-review" not in output[output.index('id="Bat"') :]
+        assert output.count("needs-review") == 1

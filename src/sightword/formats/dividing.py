@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import regex
 
-from sightword.formats.store import Segment, Store, Translated
+from sightword.formats.store import Segment, Store, Translated, approvals_in
 from sightword.languages.scripts import UNSPACED
 from sightword.text.limits import MAX_CHARACTERS
 from sightword.text.sentences import Piece
@@ -118,3 +118,12 @@ class Divided:
                 parts = _divide_like(found[segment.key], pieces)
                 found |= {_part_key(segment.key, number): part.text for number, part in enumerate(parts)}
         return found
+
+    def approvals_in(self, output: bytes) -> dict[str, str]:
+        found = approvals_in(self._whole, output)
+        return {
+            _part_key(segment.key, number): found[segment.key]
+            for segment, pieces in zip(self._whole.segments, self._pieces, strict=True)
+            if segment.key in found
+            for number in range(len(pieces))
+        }

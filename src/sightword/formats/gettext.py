@@ -61,13 +61,17 @@ class Catalogue:
         return Source(self._source.name, self._source.text).write(edits, "utf-8")
 
     def translations_in(self, output: bytes) -> dict[str, str]:
-        entries = parse(Source.decode(output, f"The translation of {self._source.name}", "utf-8"))
-        return {
-            _form_key(key, entry, form): translation.text
-            for key, entry in _keyed(entries)
-            for form, translation in enumerate(entry.translations)
-            if translation.text
-        }
+        return {key: text for key, text, _ in self._forms_in(output)}
+
+    def approvals_in(self, output: bytes) -> dict[str, str]:
+        return {key: "translated" for key, _, is_fuzzy in self._forms_in(output) if not is_fuzzy}
+
+    def _forms_in(self, output: bytes) -> Iterator[tuple[str, str, bool]]:
+        for key, entry in _keyed(parse(Source.decode(output, f"The translation of {self._source.name}", "utf-8"))):
+            is_fuzzy = any(text.startswith("#,") and FUZZY.search(text) for _, text in entry.comments)
+            for form, translation in enumerate(entry.translations):
+                if translation.text:
+                    yield _form_key(key, entry, form), translation.text, is_fuzzy
 
     def _existing(self, entry: Entry) -> list[str]:
         copies = (entry["msgid"], entry["msgid_plural"]) if self._is_template else ()
@@ -109,6 +113,9 @@ class Catalogue:
         yield Edit(fields[0].start, fields[-1].end, newline.join(lines))
 
         if all(new.by_person for _, new in added):
+            # An entry that came fuzzy may have other forms, which only an approval of the whole vouches for.
+            if len(added) == len(forms) or any(new.approval for _, new in added):
+                yield from _without_fuzzy(entry)
             return
         reasons = [reason for _, new in added for reason in new.review]
         # Forms that only millions choose, as in French, need no other ending.
@@ -132,9 +139,13 @@ class Catalogue:
             return
         if self._new_header != header["msgstr"]:
             yield Edit(header.translations[0].start, header.translations[0].end, new)
-        for start, text in header.comments:  # A template's header is fuzzy, and Babel compiles no such catalogue.
-            if text.startswith("#,") and FUZZY.search(text):
-                yield Edit(start, start + len(text), FUZZY.sub("", text))
+        yield from _without_fuzzy(header)  # A template's header is fuzzy, and Babel compiles no such catalogue.
+
+
+def _without_fuzzy(entry: Entry) -> Iterator[Edit]:
+    for start, text in entry.comments:
+        if text.startswith("#,") and FUZZY.search(text):
+            yield Edit(start, start + len(text), FUZZY.sub("", text))
 
 
 def _keyed(entries: Sequence[Entry]) -> Iterator[tuple[str, Entry]]:

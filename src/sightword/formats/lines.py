@@ -22,7 +22,7 @@ def read(data: bytes, options: Options) -> Store:
 
 def stream(raw_lines: Iterator[str], options: Options) -> Stream:
     def render(segment: Segment, translations: Sequence[Translated]) -> str:
-        text, _, picture_error, _ = translations[0]
+        text, picture_error = translations[0].text, translations[0].picture_error
         line = re.sub(r"[\r\n]+", " ", text) if text.strip() else ""
         return as_line(line + f"\t[picture_error: {picture_error}]" * bool(picture_error), options.output_name)
 

@@ -44,12 +44,16 @@ class Segment(NamedTuple):
 
 
 class Translated(NamedTuple):
-    """`picture_error` says why the picture was done without. `by_person` marks a correction, which needs no review."""
+    """`picture_error` says why the picture was done without. `by_person` marks a correction, which needs no review.
+
+    `approval` is what `approvals_in` found for it in an earlier output. It holds only with `by_person`.
+    """
 
     text: str
     review: Sequence[str] = ()
     picture_error: str | None = None
     by_person: bool = False
+    approval: str = ""
 
 
 class Store(Protocol):
@@ -61,3 +65,11 @@ class Store(Protocol):
 
     def translations_in(self, output: bytes) -> dict[str, str]:
         """By key, the translations in a file that `render` wrote and a person may have edited since."""
+
+
+def approvals_in(store: Store, output: bytes) -> dict[str, str]:
+    """By key, the state of each translation that is not marked for review, in the format's own words.
+
+    A store whose files have such marks has a method of this name.
+    """
+    return store.approvals_in(output) if hasattr(store, "approvals_in") else {}

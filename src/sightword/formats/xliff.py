@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from xml.sax.saxutils import quoteattr
 
 import regex
 
@@ -16,6 +17,8 @@ from sightword.languages.codes import parse_language
 
 DECLARATION = regex.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']((?i:(?!utf-?16))[\w.-]+)""")
 UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+NEEDS_REVIEW = "sightword:needs-review"
+APPROVED = " approved"  # Follows the state in an approval, for XLIFF 1's attribute of that name.
 LOST_CODES = "Its inline codes could not be placed, and stand at the end."
 
 
@@ -32,6 +35,15 @@ class Pair(NamedTuple):
     @property
     def state(self) -> str:
         return self.holder["state"] or (self.target["state"] if self.target else "")
+
+    @property
+    def approval(self) -> str:
+        """Empty while the target still asks for work."""
+        is_open = self.state in UNTRANSLATED_STATES or self.state.startswith("needs-")
+        state = "translated" if is_open else self.state or "translated"
+        if self.unit["approved"] == "yes":
+            return state + APPROVED
+        return "" if is_open or (state, self.holder["subState"]) == ("translated", NEEDS_REVIEW) else state
 
     @property
     def is_copy(self) -> bool:
@@ -82,16 +94,21 @@ class Document:
         for unit, group in groupby(zip(self._pairs, translations, strict=True), lambda item: item[0].unit):
             reasons: list[str] = []
             for pair, translation in group:
-                edits += self._target_edits(pair, translation.text, translation.by_person)
+                edits += self._target_edits(pair, translation)
                 reasons += [*translation.review, *[LOST_CODES] * (not pair.coded.is_intact(translation.text))]
             edits += self._note_edits(unit, list(dict.fromkeys(reasons)))
         return self._source.write(edits, self._encoding)
 
     def translations_in(self, output: bytes) -> dict[str, str]:
+        return {pair.key: pair.target_text for pair in self._pairs_in(output) if pair.target_text}
+
+    def approvals_in(self, output: bytes) -> dict[str, str]:
+        return {pair.key: pair.approval for pair in self._pairs_in(output) if pair.approval and pair.target_text}
+
+    def _pairs_in(self, output: bytes) -> Iterator[Pair]:
         encoding = declared[1].decode() if (declared := DECLARATION.match(output)) else self._encoding
         source = Source.decode(output, f"The translation of {self._source.name}", encoding)
-        pairs = (pair for _, pairs in _files(source, parse(source)) for pair in pairs)
-        return {pair.key: pair.target_text for pair in pairs if pair.target_text}
+        return (pair for _, pairs in _files(source, parse(source)) for pair in pairs)
 
     def _check_languages(self, element: Element, has_translations: bool) -> None:
         names = ("source-language", "target-language") if self._is_first_version else ("srcLang", "trgLang")
@@ -103,19 +120,23 @@ class Document:
         if not names_target(target_tag, self._options):
             self._edits += attribute_edits(self._source, element, {names[1]: self._target})
 
-    def _target_edits(self, pair: Pair, translation: str, by_person: bool) -> Iterator[Edit]:
+    def _target_edits(self, pair: Pair, translation: Translated) -> Iterator[Edit]:
         source, target = self._source, pair.target
-        is_same = translation == pair.coded.text
-        content = source.text[slice(*pair.source.inside)] if is_same else pair.coded.markup(translation)
-        state = {"state": "translated" if by_person else "needs-review-translation"} if self._is_first_version else {}
+        is_same = translation.text == pair.coded.text
+        content = source.text[slice(*pair.source.inside)] if is_same else pair.coded.markup(translation.text)
+        approval = (translation.approval or "translated") if translation.by_person else ""
+        given = approval.removesuffix(APPROVED)
+        state = {"state": given or "needs-review-translation"} if self._is_first_version else {}
         if not self._is_first_version:
-            detail = {} if by_person else {"subState": "sightword:needs-review"}
-            yield from attribute_edits(source, pair.holder, {"state": "translated", **detail})
+            detail = {} if approval else {"subState": NEEDS_REVIEW}
+            yield from attribute_edits(source, pair.holder, {"state": given or "translated", **detail})
+        elif approval.endswith(APPROVED):
+            yield from attribute_edits(source, pair.unit, {"approved": "yes"})
         elif pair.unit["approved"] == "yes":
             yield from attribute_edits(source, pair.unit, {"approved": "no"})
         if not target:
             values = state | {name: pair.source[name] for name in ["xml:space"] if pair.source[name]}
-            name, labels = f"{pair.source.prefix}target", "".join(f' {k}="{v}"' for k, v in values.items())
+            name, labels = f"{pair.source.prefix}target", "".join(f" {k}={quoteattr(v)}" for k, v in values.items())
             yield self._after(pair.source, f"<{name}{labels}>{content}</{name}>")
             return
         if target["xml:lang"] and not names_target(target["xml:lang"], self._options):

@@ -5,19 +5,17 @@ import hashlib
 import json
 import re
 import stat
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from sightword.data.lines import read_raw_lines, read_whole
 from sightword.errors import UserError
 from sightword.formats.registry import FORMATS, Format
-from sightword.formats.store import Options, Segment, Translated
-from sightword.formats.streams import Found
+from sightword.formats.store import Options, Segment
 from sightword.jobs.destination import Workplace
 from sightword.jobs.documents import Document
 from sightword.jobs.ledger import Author, Entry, Ledger
+from sightword.jobs.reading_back import read_back
 from sightword.jobs.records import Job, Outcome
 from sightword.runtime.progress import log
 
@@ -51,23 +49,27 @@ class Corrections:
         number, entry = self._ledger.add("fresh", _entry(segment, self._document.format, self._document.options))
         return number, self._ledger.counterpart("standing", entry)
 
-    def settle(self, number: int, standing: Entry | None, outcome: Outcome | None) -> tuple[Outcome, bool]:
-        """What is written, and whether it is a person's. A correction has no `outcome`, for it is not translated."""
-        if standing and (outcome is None or (standing.author == Author.UNKNOWN and standing.text != outcome.text)):
+    def settle(self, number: int, standing: Entry | None, outcome: Outcome | None) -> tuple[Outcome, Entry | None]:
+        """What is written, and its entry if it is a person's. That has no `outcome`, for it is not translated."""
+        is_unrecorded = standing and standing.author == Author.UNKNOWN
+        if standing and outcome and is_unrecorded and standing.approval and standing.text == outcome.text:
+            outcome = None
+        if standing and (outcome is None or (is_unrecorded and standing.text != outcome.text)):
             kept = Outcome({"translation": standing.text, "used_image": False, "choices": [], "review": []})
             if outcome:
                 reason = f"Kept from an output of which there is no record. Sightword would write “{outcome.text}”."
                 kept = kept.doubted(reason, UNRECORDED_WEIGHT)
-            outcome, author = kept, Author.PERSON
+            outcome, own = kept, standing._replace(author=Author.PERSON)
             self.kept += 1
         else:
             assert outcome
-            outcome, author = self._with_outdated_correction(number, standing, outcome), Author.MACHINE
+            outcome, own = self._with_outdated_correction(number, standing, outcome), None
         self._differs |= not (standing and standing.is_shown and standing.text == outcome.text)
         self._ledger.sql(
-            "UPDATE fresh SET text = ?, author = ? WHERE rowid = ?", [_sound(outcome.text), author, number]
+            "UPDATE fresh SET text = ?, author = ?, approval = ? WHERE rowid = ?",
+            [_sound(outcome.text), *((own.author, own.approval) if own else (Author.MACHINE, "")), number],
         )
-        return outcome, author == Author.PERSON
+        return outcome, own
 
     def publish(self) -> None:
         place, ledger, name = self._place, self._ledger, self._job.output
@@ -113,9 +115,10 @@ class Corrections:
         elif self._is_unknown and not self._document.format.positional:
             kind, options = self._document.format, self._document.options
             try:
-                for segment, text in self._translations(kind, options, self._document.data, []):
+                for segment, text, approval in read_back(self._job.output, kind, options, self._document.data, []):
                     if text.strip() and text != segment.text:
-                        self._ledger.add("standing", _entry(segment, kind, options, text, Author.UNKNOWN))
+                        entry = _entry(segment, kind, options, text, approval)
+                        self._ledger.add("standing", entry._replace(author=Author.UNKNOWN))
                         self._is_unknown = False
             except UserError:
                 self._ledger.sql("DELETE FROM standing")
@@ -128,14 +131,13 @@ class Corrections:
         ledger = self._ledger
         kind = next(each for each in FORMATS if each.name == ledger.fact("format"))
         options = Options(**json.loads(ledger.fact("options")))
-        for segment, text in self._translations(
-            kind, options, ledger.fact("data"), ledger.entries("written", "is_shown")
-        ):
-            number, entry = ledger.add("standing", _entry(segment, kind, options, text))
+        written = ledger.entries("written", "is_shown")
+        for segment, text, approval in read_back(self._job.output, kind, options, ledger.fact("data"), written):
+            number, entry = ledger.add("standing", _entry(segment, kind, options, text, approval))
             before = ledger.counterpart("written", entry)
             is_kept = before is not None and before.text == entry.text and before.author == Author.MACHINE
             # An emptied translation asks for a new one.
-            if text.strip() and not is_kept and not self._is_twins_text(entry, before):
+            if text.strip() and (approval or not (is_kept or self._is_twins_text(entry, before))):
                 ledger.sql("UPDATE standing SET author = ? WHERE rowid = ?", [Author.PERSON, number])
         self._carry_over("standing", "written", unless=SAME_ROW.format("written"))
 
@@ -147,29 +149,10 @@ class Corrections:
         twins = self._ledger.entries("written", alike, entry.target, entry.source, entry.picture, Author.MACHINE)
         return any(twin.text == entry.text for twin in twins)
 
-    def _translations(self, kind: Format, options: Options, data: bytes | None, written: Iterable[Entry]) -> Found:
-        if not options.writes_file:
-            raise UserError("It holds the results of --json.")
-        if kind.streams:
-            segments = (Segment("", entry.source, "", entry.picture) for entry in written)
-            yield from kind.module.read_back(read_raw_lines(self._job.output), options, segments)
-            return
-        store = kind.module.read(data, options)
-        texts = [entry.text for entry in written]
-        # A format may wrap or escape a text, so it is compared with how the untouched output reads.
-        is_aligned = len(texts) == len(store.segments)
-        untouched = store.translations_in(store.render(list(map(Translated, texts)))) if is_aligned else {}
-        found = store.translations_in(read_whole(self._job.output))
-        if kind.positional and found.keys() != untouched.keys():
-            raise UserError("Texts were added to it or taken out, so they no longer match those of the input.")
-        for number, segment in enumerate(store.segments):
-            if segment.key in found:
-                yield segment, texts[number] if found[segment.key] == untouched.get(segment.key) else found[segment.key]
-
     def _carry_over(self, table: str, earlier: str, unless: str) -> None:
         """A correction whose row has gone is kept for the day that it comes back."""
         self._ledger.sql(
-            f"INSERT INTO {table} SELECT target, source, key, picture, nth, text, author, 0 FROM {earlier} "
+            f"INSERT INTO {table} SELECT target, source, key, picture, nth, text, author, 0, approval FROM {earlier} "
             f"WHERE author = {Author.PERSON:d} AND NOT EXISTS (SELECT 1 FROM {table} WHERE {unless})"
         )
 
@@ -186,13 +169,13 @@ class Corrections:
         return outcome
 
 
-def _entry(segment: Segment, kind: Format, options: Options, text: str = "", author: int = Author.MACHINE) -> Entry:
+def _entry(segment: Segment, kind: Format, options: Options, text: str = "", approval: str = "") -> Entry:
     picture = (segment.picture or "").partition("?")[0]
     if len(picture) > 64:  # It may be the picture itself.
         picture = hashlib.sha256(picture.encode(errors="replace")).hexdigest()
     key = picture if kind.positional else segment.key
     target = segment.target or options.target
-    return Entry(target, _sound(segment.text), _sound(key), _sound(picture), 0, _sound(text), author)
+    return Entry(target, _sound(segment.text), _sound(key), _sound(picture), 0, _sound(text), approval=approval)
 
 
 def _sound(text: str) -> str:

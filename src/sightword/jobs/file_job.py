@@ -19,6 +19,7 @@ from sightword.jobs.documents import Document, json_line, open_document
 from sightword.jobs.explaining import explain
 from sightword.jobs.ledger import Author, Entry, Ledger, open_ledger
 from sightword.jobs.pictures import Located, Pictures
+from sightword.jobs.reading_back import with_approval
 from sightword.jobs.records import Job, Outcome, Task
 from sightword.jobs.review import Review
 from sightword.jobs.settings import file_stamp
@@ -168,19 +169,20 @@ class FileJob:
     def _render(self, part: Part, slots: Sequence[_Slot]) -> str:
         job, translations, lines = self._job, [], []
         for index, slot in enumerate(slots):
-            outcome, by_person = slot.outcome, False
+            outcome, own = slot.outcome, None
             if outcome and (lack := outcome.picture_error or slot.caution):
                 outcome = outcome.doubted(lack, LACKING_PICTURE_WEIGHT)
                 self._without_picture += 1
             if self._corrections:
-                outcome, by_person = self._corrections.settle(slot.number, slot.standing, outcome)
+                outcome, own = self._corrections.settle(slot.number, slot.standing, outcome)
             assert outcome
             self._run.review.add(slot.segment, slot.segment.target or job.targets[0], outcome, index > 0)
             if job.explain:
                 log.info("%s: %s\n%s", slot.segment.place, outcome.text, explain(outcome.result))
             if job.as_json:
                 lines.append(json_line(slot.segment, outcome, job, named=self._document.data is not None))
-            translations.append(Translated(outcome.text, outcome.result["review"], outcome.picture_error, by_person))
+            translation = Translated(outcome.text, outcome.result["review"], outcome.picture_error)
+            translations.append(with_approval(translation, own))
         return "".join(lines) if job.as_json else part.render(translations)
 
     def _basis(self, task: Task) -> str:

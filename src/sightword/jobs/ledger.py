@@ -19,9 +19,10 @@ from sightword.jobs.records import Outcome
 from sightword.runtime.progress import log
 from sightword.runtime.storage import check_format
 
-FORMAT = 1
+FORMAT = 2
+WITHDRAWN = "(withdrawn)"
 ENTRY_TABLE = """
-    CREATE {kind} TABLE IF NOT EXISTS {name} (target, source, key, picture, nth, text, author, is_shown);
+    CREATE {kind} TABLE IF NOT EXISTS {name} (target, source, key, picture, nth, text, author, is_shown, approval);
     CREATE INDEX IF NOT EXISTS {name}_by_key ON {name} (target, key, source, nth);
     CREATE INDEX IF NOT EXISTS {name}_by_text ON {name} (target, source, picture, author);
     CREATE INDEX IF NOT EXISTS {name}_by_author ON {name} (target, key, author);
@@ -41,7 +42,10 @@ class Author(IntEnum):
 
 
 class Entry(NamedTuple):
-    """A translation in an output. `nth` tells apart those that are otherwise alike."""
+    """A translation in an output. `nth` tells apart those that are otherwise alike.
+
+    `approval` is the state that a person gave it, or `WITHDRAWN` if they have marked it for review again.
+    """
 
     target: str
     source: str
@@ -51,6 +55,7 @@ class Entry(NamedTuple):
     text: str = ""
     author: int = Author.MACHINE
     is_shown: bool = True
+    approval: str = ""
 
 
 class Ledger:
@@ -99,7 +104,7 @@ class Ledger:
         """Its row's number, and the entry numbered among its likes."""
         likes = f"SELECT max(nth) FROM {table} WHERE target = ? AND source = ? AND key = ?"
         entry = entry._replace(nth=(next(self.sql(likes, entry[:3]))[0] or 0) + 1)
-        return self.sql(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entry).lastrowid or 0, entry
+        return self.sql(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", entry).lastrowid or 0, entry
 
     def counterpart(self, table: str, entry: Entry) -> Entry | None:
         """The same row, else one with the same text and picture, a corrected one first."""
@@ -133,10 +138,12 @@ def open_ledger(path: Path) -> Iterator[Ledger]:
 def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path)
     try:
-        check_format(next(connection.execute("PRAGMA user_version"))[0] or FORMAT, FORMAT, path)
+        version = next(connection.execute("PRAGMA user_version"))[0] or FORMAT
+        check_format(version, FORMAT, path, oldest=1)
         if (state := next(connection.execute("PRAGMA quick_check"))[0]) != "ok":
             raise sqlite3.DatabaseError(state)
-        connection.executescript(f"BEGIN; {STORED_TABLES} COMMIT;")
+        upgrade = "ALTER TABLE written ADD COLUMN approval DEFAULT '';" * (version == 1)
+        connection.executescript(f"BEGIN; {upgrade} {STORED_TABLES} COMMIT;")
     except BaseException:
         connection.close()
         raise
