@@ -14,6 +14,8 @@ from urllib import request
 from urllib.parse import quote
 
 from sightword.data.pictures import MAX_PICTURE_BYTES, open_picture
+from sightword.jobs.public_hosts import PrivateHostError, PublicHostsHandler
+from sightword.runtime.progress import log
 from sightword.runtime.storage import cache_folder, replacing
 
 SECONDS_FOR_A_PICTURE = 30.0
@@ -28,11 +30,15 @@ class Downloads:
     def __init__(self) -> None:
         self._problems: dict[str, str] = {}
         self._timeouts: Counter[str] = Counter()
+        self._refusal = ""
 
     def fetch(self, addresses: Sequence[str]) -> None:
         if new := [each for each in addresses if each not in self._problems and not _cached(each).exists()]:
+            has_warned = bool(self._refusal)
             with ThreadPool(AT_A_TIME) as pool:
                 pool.map(self._fetch, new, chunksize=1)
+            if self._refusal and not has_warned:
+                log.warning("Pictures are not downloaded from your own machine or network: %s.", self._refusal)
 
     def result(self, address: str) -> tuple[Path | None, str | None]:
         """The picture, or what went wrong. It has neither for an address that was not fetched."""
@@ -49,6 +55,8 @@ class Downloads:
         except TimeoutError:
             self._timeouts[host] += 1
             self._problems[address] = f"{host} took over {SECONDS_FOR_A_PICTURE:g} seconds"
+        except PrivateHostError as error:
+            self._problems[address] = self._refusal = str(error)
         except (OSError, ValueError, HTTPException) as error:
             self._problems[address] = str(getattr(error, "reason", error)).rstrip(".")
         else:
@@ -89,7 +97,7 @@ def _download(address: str, deadline: float) -> bytes:
     # The usual opener would also follow `file:` and `ftp:`.
     opener = request.OpenerDirector()
     for handler in (
-        *(request.ProxyHandler, request.HTTPHandler, request.HTTPSHandler, request.UnknownHandler),
+        *(request.ProxyHandler, PublicHostsHandler, request.UnknownHandler),
         *(_Redirects, request.HTTPErrorProcessor, request.HTTPDefaultErrorHandler),
     ):
         opener.add_handler(handler())
