@@ -166,3 +166,14 @@ def test_any_file_comes_back_the_same_and_keeps_its_blocks(mark, newline, parts)
     assert written(store) == mark + text
     assert read_back(store, text) == texts(store)
     assert blocks(written(store, lambda text: text.replace("Go", "Los")).removeprefix(mark)) == blocks(text)
+
+
+def test_a_heading_that_is_linked_to_keeps_its_anchor():
+    links = "[a](#care--oil) [b][b] [c](#size)\n\n[b]: #tips-1\n"
+    store = opened(markdown, "# Care & `oil`\n\n## Tips\n\nTips\n----\n\n## Size {#size}\n\n" + links)
+    output = written(store, {"Care & `oil`": "Pflege", "Tips": "Tipps", "Size": "Maß"})
+    headings = '# <a id="care--oil"></a>Pflege\n\n## Tipps\n\n<a id="tips-1"></a>Tipps\n----\n\n## Maß {#size}\n\n'
+    assert output == headings + links
+    corrected = output.replace("Pflege", "Wartung")
+    found = iter(read_back(store, corrected))
+    assert written(store, lambda _: next(found)) == corrected

@@ -15,6 +15,7 @@ from sightword.formats.dividing import Divided
 from sightword.formats.front_matter import read_front_matter
 from sightword.formats.html_page import Page
 from sightword.formats.html_tree import FOREIGN
+from sightword.formats.markdown_anchors import Anchors
 from sightword.formats.markdown_inline import HARD_BREAK, PARSER, Context, Paragraph
 from sightword.formats.slots import Slot, SlotStore
 from sightword.formats.source import LINE_END, Copy, Edit, Keys, Source, edited, stripped
@@ -57,7 +58,7 @@ class Document:
     """The slots of a file. `known` is as in `html_page.Page`."""
 
     def __init__(self, source: Source, options: Options, known: Container[str] | None = None) -> None:
-        self._source = source
+        self._source, self._anchors = source, Anchors(source.text)
         body, self.slots, self.edits = read_front_matter(source, options)
         text = "\n" * len(LINE_END.findall(source.text, 0, body)) + LINE_END.sub("\n", source.text[body:])
         references: dict[str, Any] = {}
@@ -94,13 +95,21 @@ class Document:
     def _add(self, prose: Prose, key: str, context: Context) -> None:
         paragraph = Paragraph(context, prose.lines[0][0], prose.lines[-1][1])
         self.stand_ins |= paragraph.codes.keys()
+        anchor = (
+            self._anchors.tag_for(self._source.text[paragraph.start : paragraph.end]) if prose.kind == "heading" else ""
+        )
         for slot in paragraph.slots:
             self.slots.append(slot._replace(write=partial(_in_cell, slot)) if prose.kind == "cell" else slot)
         if (paragraph.has_words or context.known is not None) and not context.options.alt_only:
             text = ESCAPED_BLOCK_MARK.sub(lambda mark: mark[1] + mark[2].replace("&gt;", ">"), paragraph.text)
             text = text.replace('<span md="\\|"></span>', "|") if prose.kind == "cell" else text
             segment = Segment(key, text, self._source.place(paragraph.start))
-            self.slots.append(Slot(segment, paragraph.start, paragraph.end, partial(self._write, prose, paragraph)))
+
+            def write(translation: Translated, copy: Copy) -> str:
+                bare = translation._replace(text=translation.text.replace(anchor, ""))  # A correction has it already.
+                return anchor + self._write(prose, paragraph, bare, copy)
+
+            self.slots.append(Slot(segment, paragraph.start, paragraph.end, write))
 
     def _write(self, prose: Prose, paragraph: Paragraph, translation: Translated, copy: Copy) -> str:
         """No translation may end its block or begin another."""
