@@ -6,10 +6,13 @@ from collections import defaultdict
 import nltk
 import numpy as np
 import pytest
+import yaml
 
 from sightword.research import lexicon_building
 from sightword.research.wordnet_senses import WordNet
-from sightword.terms.lexicon import find_lexicon, lexicon_path
+from sightword.terms.advice import Advisor
+from sightword.terms.lexicon import Lexicon, Sense, find_lexicon, lexicon_path
+from sightword.text.masked import Sentence
 
 KINDS = ("noun.animal", "noun.artifact", "noun.cognition")
 SYNSETS = [
@@ -19,6 +22,7 @@ SYNSETS = [
     ("noun.artifact", ["rolling_blick"], "rodillo"),
     ("noun.animal", ["wug"], "pájaro"),
     ("noun.artifact", ["wug"], "pájaro"),
+    ("noun.artifact", ["rack"], "estante"),
 ]
 
 
@@ -101,3 +105,63 @@ def test_labels_in_no_wanted_language_are_refused(sightword, nltk_data, tmp_path
     labels.write_text("word,picture,Spanish\nblick,a tool,llave\n")
     result = sightword("lexicon", nltk_data, "--to", "es", "--labels", labels)
     assert result.code == 2 and "column named es" in result.err
+
+
+def test_a_regions_lexicon_is_found_for_its_language(sightword, nltk_data):
+    assert sightword("lexicon", nltk_data, "--to", "es-MX").code == 0
+    assert built()[1][0] == ("blick", ["bicho"])
+    assert "once" in sightword("lexicon", nltk_data, "--to", "es-MX", "--to", "es").err
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """And a small term base in place of the one that ships."""
+    names = ["wine rack", "towel rack", "roof rack", "rolling blick", *(f"thing {number}" for number in range(60))]
+    senses = [Sense([name], f"a {name}", {"de": ["das Ding"]}, {}) for name in names]
+    (shipped := tmp_path / "shipped").mkdir()
+    Lexicon(senses, lambda: hashed([sense.description for sense in senses]), [], {}).save(shipped / "de.npz")
+    monkeypatch.setattr(lexicon_building, "SHIPPED", shipped)
+    (folder := tmp_path / "product-taxonomy/data/localizations/categories").mkdir(parents=True)
+    for locale, words in {
+        "en": ["Wine Racks", "Towel Racks", "Shoe Racks"],
+        "es": ["Estantes para vino", "Toalleros eléctricos", "Estantes de zapatos"],
+    }.items():
+        categories = {f"hg-{number}": {"name": word} for number, word in enumerate(words)}
+        (folder / f"{locale}.yml").write_text(yaml.safe_dump({locale: {"categories": categories}}))
+    return tmp_path / "product-taxonomy"
+
+
+def test_a_picture_chooses_among_the_taxonomys_categories(sightword, nltk_data, checkout):
+    assert sightword("lexicon", nltk_data, "--to", "es", "--taxonomy", checkout).code == 0
+    advisor = Advisor(find_lexicon("en", "es"), "es")
+
+    def forced(title, shown):
+        sentence = Sentence(title, (), ())
+        hints = advisor.advise(sentence, advisor.mentions(sentence), hashed([shown])[0]).hints
+        return [hint.term for hint in hints if hint.firm]
+
+    assert forced("Oak Rack", "a wine rack") == ["estante para vino"]
+    assert forced("Oak Racks", "a wine rack") == ["estantes para vino"]
+    assert forced("Oak Rack", "this is a photo of shoe rack.") == ["estante de zapatos"]
+    assert forced("Oak Racks", "a towel rack") == ["toalleros eléctricos"]
+    assert forced("Oak Rack", "a towel rack") == []  # Its singular is not known.
+    assert forced("Oak Rack", "a roof rack") == []
+
+
+def test_only_the_categories_that_the_term_base_lacks_are_encoded(sightword, nltk_data, checkout, monkeypatch):
+    encoded = []
+    monkeypatch.setattr(lexicon_building, "encode_texts", lambda texts, device: encoded.extend(texts) or hashed(texts))
+    assert "5 senses" in sightword("lexicon", nltk_data, "--to", "es", "--taxonomy", checkout).out
+    assert [text for text in encoded if "blick" not in text] == ["this is a photo of shoe rack."]
+
+
+def test_a_users_labels_overrule_the_taxonomy(sightword, nltk_data, checkout, tmp_path):
+    (labels := tmp_path / "mine.csv").write_text("word,picture,es\nwine rack,,botellero\n")
+    assert sightword("lexicon", nltk_data, "--to", "es", "--taxonomy", checkout, "--labels", labels).code == 0
+    lexicon = find_lexicon("en", "es")
+    assert [lexicon.senses[row].words["es"] for row in lexicon.rows_of("wine racks", "es")] == [["botellero"]]
+
+
+def test_the_taxonomy_does_not_replace_the_shipped_words(sightword, nltk_data, checkout):
+    result = sightword("lexicon", nltk_data, "--to", "de", "--taxonomy", checkout)
+    assert result.code == 2 and "other languages" in result.err and not lexicon_path(["de"]).exists()

@@ -1,22 +1,25 @@
-"""Building a sense lexicon from labelled senses, WordNet and Wiktionary."""
+"""Building a sense lexicon from labelled senses, WordNet, Wiktionary and Shopify's taxonomy."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from sightword.errors import UserError
+from sightword.languages.codes import parse_language
 from sightword.languages.en.phrases import singulars
 from sightword.research.labels import read_labels, shipped_labels
 from sightword.research.sense_texts import encode_texts
 from sightword.research.sentence_vectors import SentenceVectors
+from sightword.research.taxonomy import category_senses, read_categories
 from sightword.research.wordnet_senses import WordNet
 from sightword.runtime.devices import choose_device
 from sightword.runtime.progress import log
 from sightword.terms.gender import PORTRAITS
-from sightword.terms.lexicon import Lexicon, Sense
+from sightword.terms.lexicon import SHIPPED, Lexicon, Sense, read_lexicon
 
 # The labels cover the common nouns. One that they pass over is ambiguous only on paper, like "dog" or "door".
 COMMON_USES = 5
@@ -29,28 +32,48 @@ MOST_CUES, LEAST_CUE = 50, 0.25
 COMMON_CUE_USES, COMMON_CUE_WEIGHT = (60, 250), 0.4
 
 
+class _Wiktionary(WordNet):
+    def dictionary(self, language: str) -> tuple[Callable[[str], set[str]], set[str]]:
+        """The translations of an English noun in all its senses, and all the nouns of the language."""
+        words = self._translations(language)
+
+        @cache
+        def translations(noun: str) -> set[str]:
+            return {word for synset in self._reader.synsets(noun, "n") for word in words[synset.offset()]}
+
+        return translations, {word for group in words.values() for word in group}
+
+
 def build_lexicon(
-    nltk_data: Path, languages: Sequence[str], labels: Path | None, encoding: str, device: str
+    nltk_data: Path, locales: Sequence[str], labels: Path | None, taxonomy: Path | None, encoding: str, device: str
 ) -> Lexicon:
     """With `labels`, the labels that ship are left out: translation lays the result over the shipped term base.
 
-    WordNet's senses serve the languages that have no shipped labels, for nouns that `labels` lacks.
+    WordNet's senses and then the taxonomy's serve the languages that have no shipped labels, for the other names.
     """
-    wordnet, shipped = WordNet(nltk_data), shipped_labels(languages)
+    languages = [parse_language(locale).language for locale in locales]
+    wordnet, shipped = _Wiktionary(nltk_data), shipped_labels(languages)
+    unlabelled = [language for language in languages if not any(language in sense.words for sense in shipped)]
+    if taxonomy and (covered := [language for language in languages if language not in unlabelled]):
+        raise UserError(
+            f"The term base that ships has better words for {' and '.join(covered)}, with their genders. "
+            "Use --taxonomy for other languages."
+        )
     senses = [sense for sense in (read_labels(labels, languages, encoding) if labels else shipped) if sense.words]
     if labels and not senses:
         raise UserError(f"{labels} has no translations in a column named {' or '.join(languages)}.")
-    if unlabelled := [language for language in languages if not any(language in sense.words for sense in shipped)]:
+    if unlabelled:
         senses += _from_wordnet(wordnet, unlabelled, senses, shipped)
-    if not senses:
+    imported, stored = _from_taxonomy(taxonomy, locales, wordnet, senses) if taxonomy else ([], {})
+    if not senses and not imported:
         raise UserError(f"The sources have no noun with several translations into {', '.join(languages)}.")
     groups = _rivals(senses)
     log.info("Finding the context words of %d names", len(groups))
     counts = wordnet.common_words()
-    senses = _with_cues(senses, groups, counts, SentenceVectors(device=device))
+    senses = _with_cues(senses, groups, counts, SentenceVectors(device=device)) + imported
     if any(sense.kind == "role" for sense in senses):
         senses += [Sense([], text, {}, {}, f"portrait {kind}") for kind, texts in PORTRAITS.items() for text in texts]
-    vectors = _picture_vectors(senses, {row for rows in groups for row in rows}, device)
+    vectors = _picture_vectors(senses, {row for rows in groups for row in rows}, stored, device)
     names = {name for sense in senses for name in sense.names}
     uses = {name: count for name in sorted(names) if (count := counts.get(name))}
     return Lexicon(senses, lambda: vectors, wordnet.compounds(names), uses)
@@ -67,6 +90,30 @@ def _from_wordnet(wordnet: WordNet, languages: Sequence[str], own: list[Sense], 
         if differ and noun not in taken and (labelled[noun] > 1 or wordnet.uses(noun) < COMMON_USES):
             found += senses
     return found
+
+
+def _from_taxonomy(
+    checkout: Path, locales: Sequence[str], wiktionary: _Wiktionary, own: list[Sense]
+) -> tuple[list[Sense], dict[str, np.ndarray]]:
+    """The categories that `own` lacks, and the shipped term base's vectors by their description.
+
+    Its other senses come along without names, so that a picture of one is not taken for the nearest category.
+    """
+    term_base = read_lexicon(min(SHIPPED.glob("*.npz")))
+    senses = []
+    for locale in locales:
+        language, categories = parse_language(locale).language, read_categories(checkout, locale)
+        taken = {name for sense in own if language in sense.words for name in sense.names}
+        found = category_senses(categories, language, *wiktionary.dictionary(language), term_base)
+        new = [sense for sense in found if taken.isdisjoint([*sense.names, *singulars(sense.names[0])])]
+        if not new:
+            raise UserError(f"None of the {len(categories):,} categories for '{locale}' in {checkout} can be used.")
+        log.info("Taking %d of the %d categories for %s", len(new), len(categories), locale)
+        senses += new
+    pictured = zip(term_base.senses, term_base._read_vectors(), strict=True)
+    stored = {sense.description: vector for sense, vector in pictured if sense.description and sense.names}
+    used = {sense.description for sense in (*own, *senses)}
+    return senses + [Sense([], text, {}, {}) for text in stored if text not in used], stored
 
 
 def _rivals(senses: Sequence[Sense]) -> list[list[int]]:
@@ -113,13 +160,21 @@ def _nearness(sense: Sense, vector_of: dict[str, np.ndarray], word_vectors: np.n
     return (word_vectors @ seeds.T).max(axis=1)
 
 
-def _picture_vectors(senses: Sequence[Sense], ambiguous: set[int], device: str) -> np.ndarray:
-    prompts = {row: _prompts(sense, row in ambiguous) for row, sense in enumerate(senses) if sense.description}
+def _picture_vectors(
+    senses: Sequence[Sense], ambiguous: set[int], stored: Mapping[str, np.ndarray], device: str
+) -> np.ndarray:
+    """A description that is `stored` is not encoded again."""
+    found = {row: stored[sense.description] for row, sense in enumerate(senses) if sense.description in stored}
+    new = [row for row, sense in enumerate(senses) if sense.description and row not in found]
+    prompts = {row: _prompts(senses[row], row in ambiguous) for row in new}
     texts = sorted({text for group in prompts.values() for text in group})
-    encoded = encode_texts(texts, choose_device(device))
-    vector_of, vectors = dict(zip(texts, encoded, strict=True)), np.zeros((len(senses), encoded.shape[1]), np.float32)
+    vector_of = dict(zip(texts, encode_texts(texts, choose_device(device)) if texts else (), strict=True))
     for row, group in prompts.items():
-        vector = sum(weight * vector_of[text] for text, weight in group.items())
+        found[row] = np.sum([weight * vector_of[text] for text, weight in group.items()], axis=0)
+    if not found:
+        raise UserError("No sense has a picture. Describe at least one in the column named picture.")
+    vectors = np.zeros((len(senses), len(next(iter(found.values())))), np.float32)
+    for row, vector in found.items():
         vectors[row] = vector / np.linalg.norm(vector)
     return vectors
 
