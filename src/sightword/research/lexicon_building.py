@@ -173,7 +173,7 @@ def _picture_vectors(
         found[row] = np.sum([weight * vector_of[text] for text, weight in group.items()], axis=0)
     if not found:
         raise UserError("No sense has a picture. Describe at least one in the column named picture.")
-    vectors = np.zeros((len(senses), len(next(iter(found.values())))), np.float32)
+    vectors: np.ndarray = np.zeros((len(senses), len(next(iter(found.values())))), np.float32)
     for row, vector in found.items():
         vectors[row] = vector / np.linalg.norm(vector)
     return vectors
