@@ -61,6 +61,18 @@ def test_a_title_has_a_product_modifiers_parts_and_attributes(advise):
     assert terms(advice) == {"Oak": "Eiche", "Spice Racks": "Gewürzregale", "Hooks": "Haken", "Navy": "marineblau"}
 
 
+def test_the_product_is_not_one_of_its_modifiers_and_its_rare_name_is_firm(advise):
+    assert {hint.words for hint in advise("Black and Gold Waterproof Spice Rack").hints if hint.firm} == {"Spice Rack"}
+    assert "Waterproof" not in terms(advise("Waterproof Wood Glue"))
+
+
+@pytest.mark.parametrize(
+    ("text", "term"), [("Turkey", "Türkei"), ("Made in Turkey", "Türkei"), ("Smoked Turkey Slices", "Pute")]
+)
+def test_a_country_is_known_by_its_place(advise, text, term):
+    assert terms(advise(text)).get("Turkey", "Pute") == term
+
+
 def test_the_picture_finds_the_longer_term(advise):
     assert terms(advise("Pine Rack", "wine rack"))["Rack"] == "Weinregal"
     assert terms(advise("There is a rack.", "wine rack"))["rack"] == "Regal"
@@ -86,6 +98,7 @@ def test_sense_scores_follow_the_picture(advise):
         ("A plumber is resting.", "a woman", {}, "Klempnerin", "picture"),
         ("A plumber is resting.", "a man", {}, "Klempner", "picture"),
         ("A plumber is resting his feet.", "a woman", {}, "Klempner", "sentence"),
+        ("The plumber, Mrs Lee, is resting.", "a man", {}, "Klempnerin", "sentence"),
         ("A female plumber is resting.", "a man", {}, "Klempnerin", "sentence"),
         ("A plumber is resting.", "a man", {"gender": "feminine"}, "Klempnerin", "setting"),
     ],

@@ -2,7 +2,10 @@
 
 import pytest
 
+from sightword.languages.codes import parse_language
+from sightword.languages.punctuation import punctuation_of
 from sightword.text.ends import with_same_ends
+from sightword.text.typography import typeset
 from tests.text.pretend import copy, inputs, through
 
 
@@ -119,3 +122,8 @@ def test_sentences_are_joined_as_the_target_s_script_joins_them():
 )
 def test_a_space_that_must_not_break_stays_beside_its_number_or_name(text, written, expected):
     assert through(lambda _: written, text) == expected
+
+
+def test_no_space_follows_a_french_elision():
+    french = punctuation_of(parse_language("fr-CA"))
+    assert typeset("Voici l' écrou qu' il tient", french, straight_quotes=False) == "Voici l'écrou qu'il tient"

@@ -85,5 +85,6 @@ def serve(
         endpoint=endpoint,
         llm=llm,
         llm_for=llm_for,
+        encoding=encoding,
     )
     run_server(settings, pairs, host, port, api_key, origins or [])

@@ -28,7 +28,12 @@ ImageColumn = Annotated[
 SkipBroken = Annotated[
     bool, Option("--skip-broken", help="Go on without a missing or broken picture, and mark it in the output.")
 ]
-DownloadImages = Annotated[bool, Option("--download-images", help="Fetch pictures that are given as web addresses.")]
+DownloadImages = Annotated[
+    bool,
+    Option(
+        "--download-images", help="Fetch pictures given as web addresses; private hosts need SIGHTWORD_PRIVATE_HOSTS."
+    ),
+]
 AltOnly = Annotated[bool, Option("--alt-only", help="Translate only the alt text of an HTML page.")]
 ReviewFile = Annotated[
     Path | None, Option("--review", metavar="FILE", help="List the rows to review in this table, worst first.")
@@ -108,6 +113,7 @@ def translate(
         endpoint,
         llm,
         llm_for,
+        encoding,
     )
     job = Job(
         input_file or Path(),

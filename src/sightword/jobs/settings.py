@@ -36,8 +36,10 @@ class Settings:
     endpoint: str | None = None
     llm: str | None = None
     llm_for: Literal["all", "doubtful"] = "all"
+    encoding: str = "utf-8"  # of the memory
 
     def load(self, target: str) -> "Translator":
+        from sightword.pipeline.memory import read_memory
         from sightword.pipeline.translator import Translator
 
         return Translator(
@@ -54,7 +56,7 @@ class Settings:
             word_choice=self.word_choice,
             formality=self.formality,
             gender=self.gender,
-            memory=self.memory,
+            memory=self.memory and read_memory(self.memory, self.source, target, self.encoding),
             endpoint=self.endpoint,
             llm=self.llm,
             llm_for=self.llm_for,

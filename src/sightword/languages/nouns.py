@@ -1,10 +1,13 @@
 """A target-language term, and the forms that it takes in a sentence."""
 
-import re
 from dataclasses import dataclass
 
-from sightword.languages import rules
+import regex
 
+from sightword.languages import rules
+from sightword.languages.scripts import UNSPACED
+
+SPACED_LETTER = rf"[^\W{UNSPACED}]"
 LONGEST_PARTICLE = 3  # letters
 
 
@@ -56,12 +59,12 @@ class Noun:
         """In any case of that number, or at the end of a compound. As a singular, `le manche` is not `la manche`."""
         numbers = (False, True) if plural is None else (plural,)
         forms = {form.casefold() for number in numbers for form in self.forms(number)}
-        start = "" if self.ends_compounds else r"(?<!\w)"
+        start = "" if self.ends_compounds else rf"(?<!{SPACED_LETTER})"
         if plural is False and self.gender and not self.plural_only:
             wrong = rules(self.language, "nouns").WRONG_ARTICLES[self.gender]
             start += "".join(rf"(?<!\b{article} )" for article in wrong)
-        pattern = rf"{start}(?:{'|'.join(map(re.escape, sorted(forms)))})(?!\w)".replace("’", "'")
-        return re.search(pattern, translation.casefold().replace("’", "'")) is not None
+        pattern = rf"{start}(?:{'|'.join(map(regex.escape, sorted(forms)))})(?!{SPACED_LETTER})".replace("’", "'")
+        return regex.search(pattern, translation.casefold().replace("’", "'")) is not None
 
     def is_kind_of(self, other: "Noun") -> bool:
         """As `Regenhut` is of `Hut`, and `chapeau de pluie` of `chapeau`."""
@@ -70,6 +73,6 @@ class Noun:
 
     def is_traceable_in(self, translation: str) -> bool:
         """Whether the stems of its words are there, however inflected or compounded: `Wolle` in `Wollsocken`."""
-        words = [word for word in re.findall(r"\w+", self.text.casefold()) if len(word) > LONGEST_PARTICLE]
+        words = [word for word in regex.findall(r"\w+", self.text.casefold()) if len(word) > LONGEST_PARTICLE]
         stems = [word[: max(LONGEST_PARTICLE + 1, len(word) - 2)] for word in words]
         return (bool(stems) and all(stem in translation.casefold() for stem in stems)) or self.is_in(translation)

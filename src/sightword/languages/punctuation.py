@@ -17,6 +17,7 @@ class Punctuation:
     marks: Mapping[str, str] = field(default_factory=dict)
     letters: Mapping[str, str] = field(default_factory=dict)
     has_comma_in_quotes: bool = False  # "Yes," she said.
+    elided: str = ""  # a pattern for the words that lose their vowel, after whose apostrophe no space stands
 
     def mark(self, latin: str) -> str:
         return self.marks.get(latin, latin)

@@ -118,15 +118,21 @@ def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hi
     if is_supported:
         cause = "picture" if changed or weighing.picture[best] > weighing.cues[best] else "sentence"
     hint = None
-    if (is_supported and mention.place != "modifier") or is_worth_suggesting(mention, weighing):
-        firm = is_supported and has_picture and can_be_shown(mention)
+    if (is_supported and mention.place != "modifier") or _is_worth_suggesting(mention, weighing):
+        firm = (is_supported and has_picture and can_be_shown(mention)) or _is_sure_product(mention, option)
         hint = Hint(mention.text, option.nouns, option.plural, cause, firm)
     if not can_be_shown(mention) or not (has_picture or (hint and mention.is_ambiguous)):
         return hint, None
     return hint, Choice(mention.text, option.word if hint else None, _candidates(weighing), changed, cause)
 
 
-def is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
+def _is_sure_product(mention: Mention, option: Option) -> bool:
+    """A listing's product with one sense and a rare name, which the model would garble if it were left free."""
+    is_rare = mention.commonness < COMMON and not mention.is_ambiguous
+    return mention.place == "product" and option.sense.kind in ("thing", "part") and is_rare
+
+
+def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
     """Whether the likeliest sense is likely enough, and news to the model."""
     kind = weighing.options[weighing.best].sense.kind
     if mention.is_ambiguous and mention.place == "modifier" and kind not in FITTING_KINDS["modifier"]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from sightword.languages.en.phrases import GENDERED, PRONOUNS
+from sightword.languages.en.phrases import GENDERED, PRONOUNS, TITLES
 from sightword.terms.lexicon import WORD, Lexicon
 from sightword.terms.mentions import Mention
 
@@ -29,7 +29,7 @@ PORTRAITS = {
 }
 # In deviations of `Lexicon.likeness`: the lead of one gender over the other, and of a group or of nobody over it.
 CLEAR_LEAD = 0.2
-MOST_BEHIND = 0.6
+MOST_BEHIND = {"couple": 0.6, "group": 1.0, "nobody": 0.3}  # A person at work often has a crowd behind them.
 
 
 def roles_among(mentions: Sequence[Mention]) -> list[Mention]:
@@ -42,6 +42,11 @@ def written_gender(text: str, role: Mention) -> str | None:
     before = [word for start, word in words if start < role.start]
     for gender, marks in GENDERED.items():
         if marks.difference(PRONOUNS).intersection(before[-2:]):  # "a female street musician"
+            return gender
+    for gender, marks in GENDERED.items():
+        if marks.intersection(
+            TITLES, [word for start, word in words if start > role.start][:1]
+        ):  # "the judge, Mrs Lee"
             return gender
     found = {gender: marks.intersection(word for _, word in words) for gender, marks in GENDERED.items()}
     genders = [gender for gender, marks in found.items() if marks]
@@ -59,5 +64,5 @@ def shown_genders(lexicon: Lexicon, likeness: np.ndarray) -> dict[str, float]:
     if not shown:
         return {}
     genders = {gender: shown.pop(gender) for gender in "mf"}
-    is_one_person = max(genders.values()) + MOST_BEHIND > max(shown.values())
+    is_one_person = all(max(genders.values()) + MOST_BEHIND[kind] > value for kind, value in shown.items())
     return genders if is_one_person and abs(genders["m"] - genders["f"]) > CLEAR_LEAD else {}

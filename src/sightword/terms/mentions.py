@@ -21,6 +21,7 @@ Place = Literal["product", "modifier", "part", "attribute", "noun", "country"]
 LONGEST_NAME = 7  # words
 CONTEXT_WORDS = 12  # on each side of the term
 JOINED = regex.compile(r"\s*|[-‑/]")
+PAIRED = regex.compile(r"(?i)(?: and | & |/)\p{L}+ \p{L}")
 HYPHENATED = regex.compile(r"(?<=\w[-‑])|[-‑]\w")
 
 
@@ -78,7 +79,9 @@ def find_mentions(text: str, lexicon: Lexicon, language: str, taken: Sequence[tu
     in_listing = _is_listing(text, words)
     if guess and in_listing:
         matches = sorted([*matches, guess])
-    places = _listing_places(text, matches) if in_listing else [_prose_place(words, m, lexicon) for m in matches]
+    places = (
+        _listing_places(text, matches, lexicon) if in_listing else [_prose_place(words, m, lexicon) for m in matches]
+    )
     places = ["country" if _is_country(text, m, matches, lexicon) else p for m, p in zip(matches, places, strict=True)]
     mentions = [
         _mention(text, words, match, place, in_listing, lexicon, language)
@@ -114,7 +117,7 @@ def _unknown_head(text: str, known: Sequence[tuple[int, int]], lexicon: Lexicon,
     if head is None or any(start < head.end() and head.start() < stop for start, stop in known):
         return None
     rows = lexicon.kinds_of(head[0].lower(), language)
-    return _Match(*head.span(), head[0].lower(), rows, is_guess=True) if rows else None
+    return _Match(head.start(), head.end(), head[0].lower(), rows, is_guess=True) if rows else None
 
 
 def _is_country(text: str, match: _Match, matches: Sequence[_Match], lexicon: Lexicon) -> bool:
@@ -143,12 +146,18 @@ def _is_listing(text: str, words: Sequence[Word]) -> bool:
     return not is_order and (is_title(text) or not text.endswith((".", "!", "?", "…")))
 
 
-def _listing_places(text: str, matches: Sequence[_Match]) -> list[Place | None]:
+def _listing_places(text: str, matches: Sequence[_Match], lexicon: Lexicon) -> list[Place | None]:
     ends = list(phrases.ENDS_NAME.finditer(text))
     named = [
         match for match in matches if not phrases.GROUPING.intersection([match.name, *phrases.singulars(match.name)])
     ]
-    product = next((match for match in named if not _modifies(text, match)), None)
+
+    def is_paired(match: _Match) -> bool:
+        """The first of two modifiers: "Oak and Steel Shelf"."""
+        kinds = {lexicon.senses[row].kind for row in match.rows}
+        return bool(PAIRED.match(text, match.end)) and not kinds.isdisjoint(("colour", "material", "quality"))
+
+    product = next((match for match in named if not _modifies(text, match) and not is_paired(match)), None)
     if product and any(end.start() < product.start and end[0].strip().lower() != "of" for end in ends):
         # Only a name can stand before the product and a dash: "Alba - Desk Lamp".
         is_dashed = all(end[0].strip() in "-–—|" for end in ends if end.start() < product.start)
@@ -159,7 +168,7 @@ def _listing_places(text: str, matches: Sequence[_Match]) -> list[Place | None]:
             return None
         if match is product:
             return "product"
-        if _modifies(text, match):
+        if _modifies(text, match) or is_paired(match):
             return "modifier"
         opener = next((end[0].strip().lower() for end in reversed(ends) if end.start() < match.start), "")
         return "part" if opener in ("", "with", "w/", "for", "including") else "attribute"
@@ -258,6 +267,8 @@ def _mention(
     uses = max(lexicon.uses.get(name, 0) for name in (match.name, *phrases.singulars(match.name)))
     found = text[match.start : match.end]
     mention = Mention(found, match.start, place, in_listing, options(match.rows), (), len(context), math.log1p(uses))
+    if place == "modifier" and usual_tag(match.name, "en") == "ADJ":  # "Waterproof" is then no raincoat.
+        return replace(mention, options=tuple(each for each in mention.options if each.sense.kind != "thing"))
     if match.is_guess:
         return replace(mention, options=mention.options * (place == "product"), is_guess=True)
     if (place == "product" or (place == "noun" and mention.is_ambiguous)) and " " not in match.name:

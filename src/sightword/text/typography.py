@@ -24,6 +24,8 @@ def typeset(text: str, punctuation: Punctuation, straight_quotes: bool) -> str:
     """A text that escapes its straight quotes keeps them, since a program reads it."""
     punctuation = replace(punctuation, quotes=STRAIGHT) if straight_quotes else punctuation
     text = text.translate(str.maketrans(dict(punctuation.letters)))
+    if punctuation.elided:
+        text = regex.sub(rf"(?i)(?<=(?<!\S)(?:{punctuation.elided})['’]) (?=\p{{L}})", "", text)
     if punctuation.is_full_width:
         text = regex.sub(rf"(?<=[{UNSPACED}])(?:[,;:!?]|\.(?![.\w]))", lambda mark: punctuation.mark(mark[0]), text)
         text = regex.sub(rf"(?<=[{_WIDE}]) (?! )", "", text)

@@ -31,6 +31,7 @@ GENDERED = {
     "m": frozenset(("he", "him", "his", "himself", "male", "man", "mr", "boy", "gentleman", "father", "husband")),
     "f": frozenset(("she", "her", "hers", "herself", "female", "woman", "mrs", "ms", "girl", "lady", "mother", "wife")),
 }
+TITLES = frozenset(("mr", "mrs", "ms"))
 PRONOUNS = frozenset(("he", "him", "his", "himself", "she", "her", "hers", "herself"))
 
 

@@ -1,9 +1,11 @@
 """French punctuation."""
 
+from dataclasses import replace
+
 from sightword.languages.punctuation import Punctuation
 
-USUAL = Punctuation((("« ", " »"), ("“", "”")), {":": " :", ";": " ;", "!": " !", "?": " ?"})
+USUAL = Punctuation((("« ", " »"), ("“", "”")), {":": " :", ";": " ;", "!": " !", "?": " ?"}, elided="[cdjlmnst]|qu")
 VARIETIES = {
-    "CA": Punctuation(USUAL.quotes, {":": " :", ";": ";", "!": "!", "?": "?"}),
-    "CH": Punctuation((("« ", " »"), ("‹ ", " ›")), USUAL.marks),
+    "CA": replace(USUAL, marks={":": " :", ";": ";", "!": "!", "?": "?"}),
+    "CH": replace(USUAL, quotes=(("« ", " »"), ("‹ ", " ›"))),
 }
