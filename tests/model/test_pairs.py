@@ -3,7 +3,7 @@ import json
 import pytest
 
 from sightword import Translator, UserError
-from sightword.model import pairs, shipped
+from sightword.model import shipped
 from sightword.model.pairs import default_model
 from tests.checkpoints import write_marian
 
@@ -29,8 +29,7 @@ def test_the_listing_shows_the_default_and_what_has_been_run(sightword, tmp_path
     (folder := tmp_path / "products-en").mkdir()
     (folder / "sightword.json").write_text('{"source": "en", "target": "de+fr"}')
     (folder / "README.md").write_text("# products-en\n\nFor shops.\n\n")
-    for module in (pairs, shipped):
-        monkeypatch.setattr(module, "SHIPPED", tmp_path)
+    monkeypatch.setattr(shipped, "SHIPPED", tmp_path)
     listed = sightword("models").out
     assert "en to de, fr" in listed and "(default) For shops." in listed and "opus-mt-tc-big-en-gmq" in listed
     rows = map(json.loads, sightword("models", "--pairs", "--json").out.splitlines())

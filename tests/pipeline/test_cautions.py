@@ -42,7 +42,7 @@ def test_a_known_product_and_other_text_raise_no_caution(text, draft):
 
 
 def test_a_term_that_was_passed_over_is_offered():
-    assert "“Regenschirm”" in cautions("Black Umbrella", "Schwarzer Schatten")["term"].reason
+    assert "“Schläger”" in cautions("Black Bat", "Schwarzer Schatten")["term"].reason
 
 
 def test_a_picture_of_something_else():

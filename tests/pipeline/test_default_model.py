@@ -12,6 +12,8 @@ pytestmark = pytest.mark.pretrained
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CASES = [
     ("Enamel Colander with Two Handles, Teal", "sieb|seiher", "passoire"),
+    ("Size", "^größe$", "^taille$"),
+    ("Short", "^kurz$", "^court$"),
     ("Gloves", "^handschuhe$", "^gants$"),
     ("A stool by the fireplace", r"^ein hocker [\w ]{1,16} kamin\w*$", r"^un tabouret [\w ]{1,16} cheminée$"),
     ("The jetty is eleven feet wide.", "(elf|11) fuß", "(onze|11) pieds"),
@@ -36,6 +38,8 @@ def test_the_demo_pictures_choose_different_words(german):
     assert animal.text.endswith("ist eine Fledermaus.") and club.text.endswith("ist ein Schläger.")
     animal, club = german.translate_batch(["A brown bat"] * 2, pictures)
     assert (animal.text, club.text) == ("Eine braune Fledermaus", "Ein brauner Schläger")
+    animal, club = german.translate_batch(["Black Bat"] * 2, pictures)
+    assert (animal.text, club.text) == ("Schwarze Fledermaus", "Schwarzer Schläger")
 
 
 def test_a_glossary_term_is_inflected_and_spares_a_verb(german):

@@ -56,6 +56,13 @@ class NativeEngine:
             self._features([Image.new("RGB", (1, 1))])
 
     def translate(self, requests: Sequence[Request], effort: Effort, count: int) -> list[list[Draft]]:
+        """A label that is one firm term needs no model, which would only add to it."""
+        labels = [_as_label(request) if effort is Effort.QUICK else None for request in requests]
+        sentences = [request for request, label in zip(requests, labels, strict=True) if not label]
+        found = iter(self._search(sentences, effort, count))
+        return [[Draft(label)] if label else next(found) for label in labels]
+
+    def _search(self, requests: Sequence[Request], effort: Effort, count: int) -> list[list[Draft]]:
         """Equal inputs are searched once: one sentence beside several pictures, for instance."""
         inputs = [self._input(request, effort) for request in requests]
         distinct = list(dict.fromkeys(inputs))
@@ -121,6 +128,11 @@ class NativeEngine:
         if self.features_of:
             return self.features_of(pictures)
         return encode_pictures(fusion.encoder, pictures, fusion.grid, self.device)
+
+
+def _as_label(request: Request) -> str | None:
+    whole = (hint.term for hint in request.hints if hint.firm and hint.words == request.sentence.text)
+    return next((term for term in whole if not term.endswith("-")), None)
 
 
 def with_hints(text: str, hints: Sequence[Hint], informal: bool = False) -> str:

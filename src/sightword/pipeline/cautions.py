@@ -14,6 +14,7 @@ from sightword.terms.mentions import Mention
 from sightword.text.casing import is_title
 
 CLOSE_SECOND = 0.3  # of the best sense's score
+MANY_SENSES = 5
 # In deviations, as `Lexicon.likeness` gives them.
 NOT_SHOWN, CLEARLY_SHOWN = 2.0, 4.0
 # A draft's mean log-probability. A lower one adds to the doubt, so that rows can be ranked by it.
@@ -43,7 +44,10 @@ def close_senses(advice: Advice, _: Outcome) -> Iterator[Doubt]:
     for choice in advice.choices:
         if choice.chosen and len(choice.candidates) > 1:
             first, second, *_rest = choice.candidates
-            if second.score > CLOSE_SECOND * first.score:
+            product = _product(advice)
+            is_product = product is not None and choice.word == product.text and not product.is_alone
+            is_blind_guess = is_product and choice.cause == "term base" and len(choice.candidates) >= MANY_SENSES
+            if is_blind_guess or second.score > CLOSE_SECOND * first.score:
                 reason = f"“{choice.word}” could be “{first.translation}” or “{second.translation}”."
                 yield Doubt("sense", reason, SLIGHT)
 

@@ -18,7 +18,7 @@ LONGEST_TERM = 3  # words
 
 def with_near_matches(advice: Advice, sentence: Sentence, near: Sequence[Pair], advisor: Advisor) -> Advice:
     """The memory overrules the term base, but not the glossary or what this sentence's own picture shows."""
-    settled = [hint for hint in advice.hints if hint.firm]
+    settled = [hint for hint in advice.hints if hint.firm and hint.cause != "term base"]
     found = [hint for hint in _hints(sentence, advice.mentions, near, advisor) if not _overlaps(hint, settled)]
     if not found:
         return advice

@@ -52,7 +52,7 @@ def stored_vectors(path: Path, texts: Sequence[str], encode: Callable[[list[str]
             lookup = "SELECT key, vector FROM vectors WHERE key = ?"
             known = dict(row for key in keys for row in store.execute(lookup, [key]))
             missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-            encoded = encode(list(missing.values())) if missing else []
+            encoded: Any = encode(list(missing.values())) if missing else []
             new = {key: vector.astype(np.float16).tobytes() for key, vector in zip(missing, encoded, strict=True)}
             store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", new.items())
     except sqlite3.Error as error:

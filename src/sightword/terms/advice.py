@@ -119,17 +119,20 @@ def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hi
         cause = "picture" if changed or weighing.picture[best] > weighing.cues[best] else "sentence"
     hint = None
     if (is_supported and mention.place != "modifier") or _is_worth_suggesting(mention, weighing):
-        firm = (is_supported and has_picture and can_be_shown(mention)) or _is_sure_product(mention, option)
+        firm = (is_supported and has_picture and can_be_shown(mention)) or _is_sure(mention, option)
         hint = Hint(mention.text, option.nouns, option.plural, cause, firm)
     if not can_be_shown(mention) or not (has_picture or (hint and mention.is_ambiguous)):
         return hint, None
     return hint, Choice(mention.text, option.word if hint else None, _candidates(weighing), changed, cause)
 
 
-def _is_sure_product(mention: Mention, option: Option) -> bool:
-    """A listing's product with one sense and a rare name, which the model would garble if it were left free."""
-    is_rare = mention.commonness < COMMON and not mention.is_ambiguous
-    return mention.place == "product" and option.sense.kind in ("thing", "part") and is_rare
+def _is_sure(mention: Mention, option: Option) -> bool:
+    """A listing's rare product with one sense, which the model would garble if left free, or a lone label."""
+    if mention.place != "product":
+        return False
+    if option.sense.kind in ("thing", "part"):
+        return mention.commonness < COMMON and not mention.is_ambiguous
+    return mention.is_alone and option.sense.kind in ("noun", "colour", "quality", "material", "phrase")
 
 
 def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
@@ -138,7 +141,8 @@ def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
     if mention.is_ambiguous and mention.place == "modifier" and kind not in FITTING_KINDS["modifier"]:
         return mention.in_listing and weighing.is_supported
     if mention.in_listing or mention.place == "country":
-        return mention.commonness < COMMON or mention.is_ambiguous or kind not in ("colour", "quality")
+        is_plain = mention.commonness >= COMMON and kind in ("colour", "quality") and not mention.is_ambiguous
+        return mention.is_alone or not is_plain
     if mention.is_ambiguous and mention.place == "noun":
         return weighing.trust < MOST_TRUST_TO_SUGGEST
     return mention.commonness < COMMON and kind != "place"

@@ -93,8 +93,11 @@ def weigh(mention: Mention, likeness: np.ndarray | None) -> Weighing:
     # A word alone, such as an option's value, may be of any kind.
     fitting = FITTING_KINDS[mention.place] if mention.context or mention.place != "product" else ()
     prior = np.array([FITTING_KIND * (option.sense.kind in fitting) for option in options])
+    if picture.any():  # A poster or a toy can be of anything.
+        prior[[option.sense.kind == "scene" for option in options]] = FITTING_KIND * bool(fitting) - mention.in_listing
+    else:
+        prior[prior.argmax()] += FIRST_SENSE_PER_COMMONNESS * mention.commonness
     prior[prior.argmax()] += FIRST_SENSE_IN_LISTING if mention.in_listing else FIRST_SENSE + trust / 2
-    prior[prior.argmax()] += FIRST_SENSE_PER_COMMONNESS * mention.commonness
     if mention.in_listing:  # What shops sell is listed first. A longer term is sold too.
         own = len(mention.options)
         prior[:own] -= PER_RANK_IN_LISTING * np.arange(own).clip(max=LOWEST_RANK)
@@ -132,7 +135,7 @@ def _from_picture(mention: Mention, likeness: np.ndarray) -> tuple[tuple[Option,
         if is_clear and (mention.in_listing or (broader is None and mention.context <= FEW_WORDS)):
             options.append(narrower._replace(cue=0 if broader is None else options[broader].cue))
             deviations.append(shown)
-        elif broader is not None:
+        elif broader is not None and shown - NARROWER_HANDICAP > max(likeness[option.row] for option in options):
             deviations[broader] = max(deviations[broader], shown - NARROWER_HANDICAP)
     evidence = PER_DEVIATION * (np.array(deviations) - SHOWN)
     return tuple(options), (evidence - max(0, evidence.max() - MOST_FROM_PICTURE)).clip(min=0)

@@ -11,7 +11,7 @@ import regex
 from sightword.languages.en import phrases
 from sightword.languages.nouns import Noun
 from sightword.languages.tagging import Word, tag, usual_tag
-from sightword.terms.lexicon import NOUN_KINDS, WORD, Lexicon, Sense
+from sightword.terms.lexicon import NOUN_KINDS, PICTURED_KINDS, WORD, Lexicon, Sense
 from sightword.text.casing import is_title
 
 # A listing (a title, a bullet, a label) has a `product`, `modifier`s before a noun, `part`s after "with" and
@@ -55,6 +55,7 @@ class Mention:
     context: int
     commonness: float
     is_guess: bool = False
+    is_alone: bool = False
 
     @property
     def is_ambiguous(self) -> bool:
@@ -267,8 +268,11 @@ def _mention(
     uses = max(lexicon.uses.get(name, 0) for name in (match.name, *phrases.singulars(match.name)))
     found = text[match.start : match.end]
     mention = Mention(found, match.start, place, in_listing, options(match.rows), (), len(context), math.log1p(uses))
+    mention = replace(mention, is_alone=found == text)
     if place == "modifier" and usual_tag(match.name, "en") == "ADJ":  # "Waterproof" is then no raincoat.
-        return replace(mention, options=tuple(each for each in mention.options if each.sense.kind != "thing"))
+        return replace(
+            mention, options=tuple(each for each in mention.options if each.sense.kind not in (*PICTURED_KINDS, "role"))
+        )
     if match.is_guess:
         return replace(mention, options=mention.options * (place == "product"), is_guess=True)
     if (place == "product" or (place == "noun" and mention.is_ambiguous)) and " " not in match.name:

@@ -8,6 +8,7 @@ from tests.tiny import picture
 
 def test_the_keyboard_alone_translates_with_and_without_a_picture_and_copies(page, tab_to):
     text = f"<img src=x> {'bat' * 30}"
+    page.on("filechooser", lambda _: None)  # The first listener takes effect late, and a key press would outrun it.
     tab_to(page.get_by_label("Picture", exact=True))
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Space")

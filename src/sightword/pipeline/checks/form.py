@@ -1,10 +1,11 @@
 """Whether a draft has its spans and its hints, and is one translation with nothing around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from sightword.pipeline.checks.doubts import GRAVE, SERIOUS, Attempt, Doubt
-from sightword.pipeline.checks.length import FEWEST_WORDS, length_ratio, most_repeats
+from sightword.pipeline.checks.length import FEWEST_WORDS, WORD, length_ratio, most_repeats
 from sightword.pipeline.checks.patterns import first, meaning
 from sightword.text.faults import REPEATED
 
@@ -30,7 +31,8 @@ def loops(attempt: Attempt) -> Iterator[Doubt]:
     # Some languages need the same two particles again and again, but they do not grow by it.
     spare = 1 + words // 15 + (length_ratio(text, draft) < 1.7)
     stutters = words < FEWEST_WORDS and _stutters(draft) and not _stutters(text)
-    if stutters or most_repeats(draft) > most_repeats(text) + spare:
+    echoes = words == 1 and max(Counter(WORD.findall(draft.lower())).values(), default=0) > len(WORD.findall(text))
+    if stutters or echoes or most_repeats(draft) > most_repeats(text) + spare:
         yield Doubt("loop", "The translation repeats itself.", GRAVE)
 
 
