@@ -18,7 +18,7 @@ MANY_SENSES = 5
 # In deviations, as `Lexicon.likeness` gives them.
 NOT_SHOWN, CLEARLY_SHOWN = 2.0, 4.0
 # A draft's mean log-probability. A lower one adds to the doubt, so that rows can be ranked by it.
-LOW_CONFIDENCE = -0.3
+LOW_CONFIDENCE = -0.22
 # A word that good translations seldom lack, and the share of the sentence's surprise that is then unexplained.
 DEPENDABLE_WORD, UNEXPLAINED_SHARE = 2.5, 0.2
 
