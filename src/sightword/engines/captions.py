@@ -12,7 +12,7 @@ SHORTEST_SENTENCE = 4  # words
 
 def as_caption(sentence: Sentence, vocabulary: Vocabulary) -> str:
     """Out of Title Case, and with the capital and the full stop without which such a model drops the verb."""
-    masked = _if_familiar(lower_title(sentence.masked, keep_names=False), sentence.masked, vocabulary)
+    masked = _if_familiar(lower_title(sentence.masked), sentence.masked, vocabulary)
     text = replace(sentence, masked=masked).text
     opened = _if_familiar(capitalise(text), text, vocabulary) if text.split()[0].islower() else text
     lacks_stop = text[-1].isalnum() and vocabulary.can_spell(".") and _reads_as_sentence(text)

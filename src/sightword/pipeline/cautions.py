@@ -41,10 +41,10 @@ def unknown_product(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
 
 
 def close_senses(advice: Advice, _: Outcome) -> Iterator[Doubt]:
+    product = _product(advice)
     for choice in advice.choices:
         if choice.chosen and len(choice.candidates) > 1:
             first, second, *_rest = choice.candidates
-            product = _product(advice)
             is_product = product is not None and choice.word == product.text and not product.is_alone
             is_blind_guess = is_product and choice.cause == "term base" and len(choice.candidates) >= MANY_SENSES
             if is_blind_guess or second.score > CLOSE_SECOND * first.score:

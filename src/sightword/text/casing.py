@@ -77,14 +77,14 @@ def is_title(text: str) -> bool:
     return len(words) > 1 and not any(word.islower() for word in words)
 
 
-def lower_title(text: str, keep_names: bool) -> str:
-    """English Title Case in sentence case. `keep_names` spares words that are names too: Rose, Max."""
+def lower_title(text: str) -> str:
+    """English Title Case in sentence case."""
     if not is_title(text):
         return text
 
     def lowered(match: regex.Match[str]) -> str:
         word = match[0]
-        is_proper = is_name(word) and (keep_names or not is_ordinary(word))
+        is_proper = is_name(word) and not is_ordinary(word)
         is_first = not LETTERS.search(text, endpos=match.start())
         return word if is_first or _has_own_capital(word, "en") or not word.istitle() or is_proper else word.lower()
 
