@@ -9,6 +9,7 @@ from sightword.errors import UserError
 from sightword.runtime.hub import pretrained_file
 from sightword.runtime.precision import int8_is_exact
 from sightword.vision.encoders import ENCODERS, load_encoder
+from sightword.vision.vit import regions_of
 
 
 def transformers_features(name, model, pixels):
@@ -74,3 +75,12 @@ def test_workers_encode_for_a_caller_in_inference_mode(monkeypatch):
     with torch.inference_mode():
         inside = encoder.encode(pictures)
     assert torch.equal(inside, encoder.encode(pictures))
+
+
+def test_regions_overlap_and_the_middle_one_is_the_whole_picture():
+    patches = torch.arange(14 * 14.0).view(1, 14, 14, 1)
+    regions = [set(region.flatten().tolist()) for region in regions_of(patches, 3)]
+    whole = regions.pop(4)
+    assert len(whole) == 196 and set.union(*regions) == whole
+    assert 0 in regions[0] and 195 in regions[-1] and regions[0] & regions[1] and not regions[0] & regions[2]
+    assert regions_of(patches, 1)[0].equal(patches.flatten(1, 2))

@@ -11,7 +11,7 @@ from sightword.cli import options
 
 def features(
     paths: Annotated[list[Path], Argument(help="Pictures, or folders to search for them, such as a corpus.")],
-    encoder: Annotated[str, Option(metavar="mae|vit|resnet50|siglip2", help="The picture encoder.")] = "mae",
+    encoder: Annotated[str, Option(metavar="NAME", help="mae, vit, resnet50, siglip2 or siglip2-regions.")] = "mae",
     grid: Annotated[int, Option(metavar="N", help="Pool the patches of mae or vit to N by N vectors.")] = 2,
     output: Annotated[
         Path | None, Option(metavar="FILE.npy", help="Also export an array, with its names in FILE.names.txt.")

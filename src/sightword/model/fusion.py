@@ -24,8 +24,11 @@ class Fusion(nn.Module):
         self.dropout = Dropout()
         self.projection = nn.Linear(config.feature_width, width, bias=False)
         self.gate = nn.Linear(2 * width, width)
-        # Fixed at 1 from scratch. Learned from 0 on a pretrained model, so that fusion starts as the identity.
         self.strength = nn.Parameter(torch.ones(1), requires_grad=False)
+
+    def start_as_identity(self) -> None:
+        """For a network that is trained already. A gate that cannot start shut gets a strength, learned from 0."""
+        self.strength = nn.Parameter(torch.zeros(1))
 
     def forward(self, text: Tensor, features: Tensor, has_picture: Tensor) -> Tensor:
         gate, offer = self.gate_and_offer(text, features)
@@ -63,6 +66,10 @@ class AttendingFusion(Fusion):
 
 
 class ConsQaFusion(AttendingFusion):
+    def start_as_identity(self) -> None:
+        for weight in self.gate.parameters():
+            nn.init.zeros_(weight)
+
     def mix(self, text: Tensor, picture: Tensor) -> tuple[Tensor, Tensor]:
         attended = self.attend(text, picture)
         return self.gate_input(text, attended).tanh(), attended  # Eq. 4 and 5

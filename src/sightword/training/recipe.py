@@ -40,7 +40,7 @@ class ModelSettings:
 @dataclass(frozen=True)
 class PictureSettings:
     fusion: Literal["none", "consqa", "gated", "selective"]
-    encoder: Literal["mae", "vit", "resnet50", "siglip2"]
+    encoder: Literal["mae", "vit", "resnet50", "siglip2", "siglip2-regions"]
     grid: Annotated[int, 2, 15]
     swapped: Share
     features: str

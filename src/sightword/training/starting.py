@@ -45,7 +45,8 @@ def make_objective(model: Model, recipe: Recipe, lines: TrainingSet, pictures: L
     """Gives the model the recipe's fusion on the way."""
     network = model.network
     for name, weight in network.named_parameters():
-        weight.requires_grad_(not recipe.model.lora_rank or is_adapted(name))
+        # Left free, the strength falls to nothing, and the model stops looking.
+        weight.requires_grad_(name != "fusion.strength" and (not recipe.model.lora_rank or is_adapted(name)))
     _prepare_fusion(network, recipe, pictures)
     target_tokens = _open_targets(network, lines, frozen=bool(recipe.model.lora_rank))
     answers = [pairs.targets.tokens for pairs in lines.questions]
@@ -69,7 +70,7 @@ def _prepare_fusion(network: Transformer, recipe: Recipe, pictures: LinePictures
     if network.fusion is not None and pictures is not None:
         network.fusion.feature_mean, network.fusion.feature_scale = pictures.mean_and_scale()
         if recipe.model.start_from:
-            network.fusion.strength = nn.Parameter(torch.zeros(1))
+            network.fusion.start_as_identity()
 
 
 def _open_targets(network: Transformer, lines: TrainingSet, frozen: bool) -> Tensor:

@@ -43,6 +43,7 @@ ENCODERS = {
     "vit": EncoderSpec("google/vit-base-patch16-224", 768, 14),
     "resnet50": EncoderSpec("microsoft/resnet-50", 2048, 1, *_IMAGENET),
     "siglip2": EncoderSpec("google/siglip2-base-patch16-224", 768, 1, part=_SIGLIP_PICTURE_SIDE),
+    "siglip2-regions": EncoderSpec("google/siglip2-base-patch16-224", 768, 13, part=_SIGLIP_PICTURE_SIDE),
 }
 
 
@@ -93,7 +94,7 @@ def load_encoder(
     """By default in the precision that `choose_precision` gives."""
     grid, device = feature_grid(name, grid), torch.device(device)
     precision = precision or choose_precision(device)
-    network = _read_network(ENCODERS[name]).requires_grad_(False)
+    network = _read_network(ENCODERS[name], grid).requires_grad_(False)
     # ResNet-50 has no int8 form: even with a scale for each channel, its features move by a seventh.
     if precision == "int8" and isinstance(network, VisionTransformer) and int8_is_exact():
         network.use_int8(trains_in_bf16(device))
@@ -106,7 +107,7 @@ def load_encoder(
     return PictureEncoder(ENCODERS[name], network, grid, device)
 
 
-def _read_network(spec: EncoderSpec) -> nn.Module:
+def _read_network(spec: EncoderSpec, grid: int) -> nn.Module:
     config = json.loads(pretrained_file(spec.repository, "config.json").read_bytes())
     path = weights_with(spec.repository, spec.part) if spec.part else pretrained_file(spec.repository, WEIGHTS)
 
@@ -119,6 +120,6 @@ def _read_network(spec: EncoderSpec) -> nn.Module:
         return ResNet(config, read)
     shape = VitShape.from_config(config)
     with torch.device("meta"):
-        network = VisionTransformer(shape)
+        network = VisionTransformer(shape, grid)
     network.load_state_dict(vit_weights(shape, read), assign=True)
     return network

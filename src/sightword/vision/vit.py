@@ -94,9 +94,25 @@ class AttentionPool(nn.Module):
         return self.feed_forward(self.output(_attend(queries, keys, values, self.heads)))
 
 
+def regions_of(patches: Tensor, grid: int) -> list[Tensor]:
+    """[pictures, side, side, width] -> grid * grid of [pictures, patches, width], row by row.
+
+    Neighbours overlap by half. The middle of an odd grid is the whole picture.
+    """
+    edges = [round(patches.shape[1] * step / (grid + 1)) for step in range(grid + 2)]
+    spans = [slice(start, stop) for start, stop in zip(edges, edges[2:], strict=False)]
+    regions = [patches[:, rows, columns] for rows in spans for columns in spans]
+    if grid % 2:
+        regions[len(regions) // 2] = patches
+    return [region.flatten(1, 2) for region in regions]
+
+
 class VisionTransformer(nn.Module):
-    def __init__(self, shape: VitShape) -> None:
+    """SigLIP's head reads each region of a `grid`, which puts all of them in the space of its texts."""
+
+    def __init__(self, shape: VitShape, grid: int = 1) -> None:
         super().__init__()
+        self.grid = grid
         self.patch_size = shape.patch_size
         self.side = shape.image_size // shape.patch_size
         self.class_tokens = 0 if shape.is_siglip else 1
@@ -105,16 +121,19 @@ class VisionTransformer(nn.Module):
         self.positions = nn.Parameter(torch.empty(self.class_tokens + self.side**2, shape.hidden_size))
         self.blocks = nn.Sequential(*(Block(shape) for _ in range(shape.num_hidden_layers)))
         self.norm = nn.LayerNorm(shape.hidden_size, shape.layer_norm_eps)
-        self.pool = AttentionPool(shape) if shape.is_siglip else nn.Identity()
+        self.pool = AttentionPool(shape) if shape.is_siglip else None
 
     def forward(self, pixels: Tensor) -> Tensor:
-        """[pictures, 3, size, size] -> [pictures, width, side, side]; SigLIP pools to a side of 1."""
+        """[pictures, 3, size, size] -> [pictures, width, side, side]; SigLIP's side is the grid's."""
         size = self.patch_size
         patches = pixels.unfold(2, size, size).unfold(3, size, size).permute(0, 2, 3, 1, 4, 5)
         states = self.embed(patches.flatten(3).flatten(1, 2).to(self.positions.dtype))
         states = functional.pad(states, (0, 0, self.class_tokens, 0)) + self.positions
-        states = self.pool(self.norm(self.blocks(states))[:, self.class_tokens :])
-        return states.transpose(1, 2).unflatten(2, (-1, self.side if self.class_tokens else 1))
+        states = self.norm(self.blocks(states))[:, self.class_tokens :].unflatten(1, (self.side, self.side))
+        if self.pool:
+            pooled = [self.pool(region) for region in regions_of(states, self.grid)]
+            states = torch.cat(pooled, dim=1).unflatten(1, (self.grid, self.grid))
+        return states.permute(0, 3, 1, 2)
 
     def use_int8(self, bf16_is_fast: bool) -> None:
         """For a CPU. Residuals and norms stay in float32."""
