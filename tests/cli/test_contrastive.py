@@ -2,20 +2,26 @@ import json
 
 import pytest
 
+from sightword.engines import native
 from tests.tiny import picture, save_tiny_model
 
-# A model with random weights prefers the shorter of two sentences.
 SHORT, LONG = "Ein Hund.", "Ein kleiner Hund läuft über die grüne Wiese, und zwei Katzen schlafen am Fenster."
 
 
 @pytest.fixture
-def run(tmp_path, sightword):
+def run(tmp_path, sightword, monkeypatch):
+    """The long sentence has the likelier tokens, and the short one the higher sum."""
+
+    def score(model, sources, targets, features):
+        return [len(target) * (-1.0 if model.vocabulary.decode(target[:-1]) == LONG else -1.5) for target in targets]
+
+    monkeypatch.setattr(native, "score_translations", score)
     (tmp_path / "images").mkdir()
     (tmp_path / "images/dog.png").write_bytes(picture())
     files = {
         "src.en": ["A dog."] * 4,
-        "correct.de": [SHORT, SHORT, LONG, SHORT],
-        "incorrect.de": [LONG, LONG, SHORT, SHORT],
+        "correct.de": [LONG, LONG, SHORT, SHORT],
+        "incorrect.de": [SHORT, SHORT, LONG, SHORT],
         "img.order": ["dog.png"] * 4,
     }
     model = save_tiny_model(tmp_path / "model")
@@ -28,7 +34,7 @@ def run(tmp_path, sightword):
     return contrastive
 
 
-def test_a_tie_is_not_right(run):
+def test_the_lower_perplexity_wins_and_a_tie_is_not_right(run):
     assert json.loads(run("--to", "de", "--json").out) == {"accuracy": 0.5, "right": 2, "ties": 1, "rows": 4}
 
 

@@ -24,7 +24,7 @@ def contrastive(
     device: options.Device = "auto",
     as_json: options.Json = False,
 ) -> None:
-    """Count how often a model, shown the picture, prefers the correct translation to an incorrect one."""
+    """Count how often a model, shown the picture, gives the correct translation the lower perplexity."""
     from sightword.pipeline.translator import Translator
     from sightword.research.contrastive import read_contrasts, run_contrastive
 

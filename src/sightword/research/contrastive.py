@@ -9,6 +9,7 @@ from sightword.data.pictures import read_picture_list
 from sightword.errors import UserError
 from sightword.jobs.candidates import Candidate, score_all
 from sightword.pipeline.translator import Translator
+from sightword.text.sentences import tidy
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,14 @@ def read_contrasts(
 
 def run_contrastive(translator: Translator, contrasts: list[Contrast]) -> ContrastiveResult:
     candidates = [candidate for each in contrasts for candidate in (each.correct, each.incorrect)]
-    totals = [score.total for score in score_all(translator, candidates)]
-    pairs = list(zip(totals[::2], totals[1::2], strict=True))
-    right = sum(correct > incorrect for correct, incorrect in pairs)
+    scores = score_all(translator, candidates)
+    # CoMMuTE ranks by perplexity. A sum of log-probabilities would favour the shorter sentence.
+    log_perplexities = [
+        -score.total / len(translator.model.vocabulary.encode_target(tidy(candidate.translation)))
+        for candidate, score in zip(candidates, scores, strict=True)
+    ]
+    pairs = list(zip(log_perplexities[::2], log_perplexities[1::2], strict=True))
+    right = sum(correct < incorrect for correct, incorrect in pairs)
     ties = sum(correct == incorrect for correct, incorrect in pairs)
     return ContrastiveResult(right / len(pairs), right, ties, len(pairs))
 
