@@ -1,7 +1,9 @@
 """COMET through the user's own `comet-score` command, whose libraries cannot be installed beside ours."""
 
 import json
+import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -17,7 +19,7 @@ def comet(
 ) -> Score:
     """`command` may carry options of its own, such as `comet-score --gpus 0`. No shell runs it."""
     try:
-        arguments = shlex.split(command)
+        arguments = split_command(command, windows=os.name == "nt")
     except ValueError as error:
         raise UserError(f"Cannot read the COMET command {command!r}: {error}.") from None
     files = {
@@ -36,6 +38,17 @@ def comet(
     if len(line_scores) != len(hypotheses):
         raise UserError(f"{command} gave {len(line_scores)} scores for {len(hypotheses)} lines.")
     return Score.mean_of(line_scores, f"nrefs:1|command:{command}")
+
+
+def split_command(command: str, windows: bool) -> list[str]:
+    """On Windows a backslash and an apostrophe are parts of a path. A path alone needs no quotes anywhere."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape, words.quotes = "", '"'
+    program, *options = [command] if shutil.which(command) else list(words) or [command]
+    # Windows starts a program only by its full name, with `.exe` or `.cmd`.
+    return [shutil.which(program) or program, *options]
 
 
 def _run(arguments: list[str]) -> None:
