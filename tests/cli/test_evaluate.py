@@ -1,8 +1,10 @@
 import json
-import shlex
+import statistics
 import sys
 
 import pytest
+
+from sightword.metrics.comet import split_command
 
 REFERENCE = [f"Ein Hund läuft {count} Mal über die grüne Wiese." for count in range(30)]
 WORSE = [line.replace("läuft", "geht").replace("grüne", "große") for line in REFERENCE]
@@ -41,7 +43,29 @@ def test_later_systems_are_tested_against_the_first(sightword, write):
     first, second = map(json.loads, sightword(*arguments, "--json").out.splitlines())
     assert "p_values" not in first
     assert all(p < 0.05 for p in second["p_values"].values())
-    assert f"{second['bleu']:.2f}*" in sightword(*arguments).out
+    table = sightword(*arguments).out
+    assert f"{second['bleu']:.2f}*" in table and "paired randomisation" in table
+
+
+def test_the_seeds_of_a_system_give_a_mean_and_a_spread(sightword, write, tmp_path):
+    files = []
+    for seed, wrong in ((1, 10), (2, 12), (10, 14)):
+        (tmp_path / f"run [a]/seed-{seed}").mkdir(parents=True)
+        files.append(write(f"run [a]/seed-{seed}/test.de", WORSE[:wrong] + REFERENCE[wrong:]))
+    (tmp_path / "run [a]/seed-notes").mkdir()
+    write("run [a]/seed-notes/test.de", ["not a run"])
+    common = ["evaluate", "--ref", write("ref", REFERENCE), "--to", "de"]
+    singly = [json.loads(sightword(*common, "--hyp", path, "--json").out)["bleu"] for path in files]
+
+    common += ["--hyp", write("worse", WORSE)]
+    pattern = tmp_path / "run [a]/seed-*/test.de"
+    _, group = map(json.loads, sightword(*common, "--hyp", pattern, "--json").out.splitlines())
+    assert (group["system"], group["runs"]) == (str(pattern), 3)
+    expected = (statistics.mean(singly), statistics.stdev(singly))
+    assert (group["bleu"], group["deviations"]["bleu"]) == pytest.approx(expected, abs=1e-3)
+    one_by_one = sightword(*common, *(part for path in files for part in ("--hyp", path))).out
+    assert "{:.2f} ± {:.2f}*".format(*expected) in one_by_one and "(3 runs)" in one_by_one
+    assert "Nothing matches" in sightword(*common, "--hyp", tmp_path / "seed-*/test.de").err
 
 
 def test_unequal_line_counts_name_both(sightword, write):
@@ -54,9 +78,22 @@ def test_unequal_line_counts_name_both(sightword, write):
 def test_comet_comes_from_the_users_command(sightword, write):
     reference, half = write("ref", REFERENCE), write("hyp", REFERENCE[:15] + WORSE[15:])
     arguments = ["evaluate", "--hyp", half, "--ref", reference, "--to", "de", "--json", "--comet"]
-    command = shlex.join([sys.executable, str(write("comet.py", [COMET_STAND_IN]))])
+    command = f'"{sys.executable}" "{write("comet.py", [COMET_STAND_IN])}"'
     assert json.loads(sightword(*arguments, command, "--src", reference).out)["comet"] == pytest.approx(70)
     assert "--src" in sightword(*arguments, command).err
     missing = sightword(*arguments, reference.parent / "no-such-command", "--src", reference)
     assert missing.code == 2
     assert "unbabel-comet" in missing.err
+
+
+@pytest.mark.parametrize(
+    ("command", "windows", "expected"),
+    [
+        (r"comet\Scripts\comet-score --gpus 0", True, [r"comet\Scripts\comet-score", "--gpus", "0"]),
+        (r'"C:\My tools\comet-score.exe" --model D:\m#1', True, [r"C:\My tools\comet-score.exe", "--model", r"D:\m#1"]),
+        (r"C:\Users\O'Neil\comet-score", True, [r"C:\Users\O'Neil\comet-score"]),
+        (r"my\ tools/comet-score --model 'a b'", False, ["my tools/comet-score", "--model", "a b"]),
+    ],
+)
+def test_a_comet_command_keeps_its_paths(command, windows, expected):
+    assert split_command(command, windows) == expected

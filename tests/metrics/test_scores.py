@@ -10,8 +10,8 @@ from sacrebleu.significance import PairedTest
 
 from sightword.errors import UserError
 from sightword.metrics.protocols import is_tokenised, prepare
-from sightword.metrics.scores import bleu, evaluate, line_bleu
-from sightword.metrics.significance import p_value
+from sightword.metrics.scores import Score, bleu, evaluate, line_bleu
+from sightword.metrics.significance import LEVEL, SAMPLES, chance_gap, p_value, p_value_of_runs
 
 REFERENCES = ["Ein Hund läuft über die Wiese.", "Zwei Männer, die lachen, sitzen auf einer Bank."]
 OTHER_REFERENCES = ["Ein Hund rennt über das Gras.", "Zwei lachende Männer sitzen auf der Bank."]
@@ -107,7 +107,7 @@ def test_mixing_statistics_equals_scoring_the_mixed_lines():
         assert first[name].mixed(second[name], np.array([False, True])).value == pytest.approx(score.value)
 
 
-@pytest.mark.parametrize(("test", "theirs", "tolerance"), [("bootstrap", "bs", 0.003), ("randomisation", "ar", 0.03)])
+@pytest.mark.parametrize(("test", "theirs", "tolerance"), [("bootstrap", "bs", 0.003), ("randomisation", "ar", 1e-9)])
 def test_p_values_agree_with_sacrebleus(test, theirs, tolerance):
     references = [f"{line} Nummer {number}" for number in range(20) for line in REFERENCES]
     systems = [("a", noisy(references, 0.2, 1)), ("b", noisy(references, 0.25, 2))]
@@ -116,3 +116,34 @@ def test_p_values_agree_with_sacrebleus(test, theirs, tolerance):
     assert 0.01 < results["BLEU"][1].p_value < 0.9
     assert p_value(system, baseline, test) == pytest.approx(results["BLEU"][1].p_value, abs=tolerance)
     assert p_value(baseline, baseline, test) == 1
+
+
+def line_scores(random, lines, shift=0.0):
+    return Score.mean_of(random.normal(0.5 + shift, 0.1, lines).tolist(), "")
+
+
+def test_equal_systems_are_called_different_no_more_often_than_the_level(monkeypatch):
+    monkeypatch.setitem(SAMPLES, "randomisation", 199)
+    monkeypatch.setitem(SAMPLES, "bootstrap", 199)
+    random = np.random.default_rng(0)
+    pairs = [(line_scores(random, 30), line_scores(random, 30)) for _ in range(600)]
+    assert 0.03 < np.mean([p_value(*pair) < LEVEL for pair in pairs]) < 0.06
+    # The same sample shows the bootstrap's fault, so it is large enough to show one.
+    assert np.mean([p_value(*pair, "bootstrap") < LEVEL for pair in pairs]) > 0.06
+
+
+def test_a_difference_is_significant_when_it_is_beyond_the_chance_gap():
+    random = np.random.default_rng(1)
+    pairs = [(line_scores(random, 40, shift), line_scores(random, 40)) for shift in np.linspace(0, 0.1, 8)]
+    significant = [p_value(*pair) < LEVEL for pair in pairs]
+    assert set(significant) == {True, False}
+    assert [abs(ours.value - theirs.value) > chance_gap(ours, theirs) for ours, theirs in pairs] == significant
+
+
+@pytest.mark.parametrize("baseline_runs", [1, 3])
+def test_a_lead_must_hold_over_seeds_as_well_as_lines(baseline_runs):
+    random = np.random.default_rng(0)
+    baseline = [line_scores(random, 500) for _ in range(baseline_runs)]
+    one_lucky_seed = [line_scores(random, 500, shift) for shift in (0.15, 0, 0)]
+    steady = [line_scores(random, 500, 0.05) for _ in range(3)]
+    assert p_value_of_runs(steady, baseline) < LEVEL < p_value_of_runs(one_lucky_seed, baseline)

@@ -8,9 +8,12 @@ import torch
 
 from sightword.data.corpora import Example
 from sightword.errors import UserError
+from sightword.model.fusion import Fusion
 from sightword.research import probes
+from sightword.research.probe_tables import looks_on, probe_verdict
 from sightword.research.systems import Corpus, System
 from sightword.training.run_folder import RunFolder
+from sightword.vision import recent
 from tests.tiny import colour_features, picture, save_tiny_model, tiny_model
 
 COLOURS = ["red", "green", "blue", "yellow"]
@@ -26,6 +29,10 @@ def examples(tmp_path):
     ]
 
 
+def pictures_of(examples):
+    return [example.image for example in examples]
+
+
 def system_that(looks):
     """Copies the colour from the text and, if it `looks`, prefers the picture's."""
 
@@ -33,7 +40,7 @@ def system_that(looks):
         seen = [path.stem for path in pictures] if looks and pictures else [text.split()[1] for text in texts]
         return [f"Ein Hund, {colour}, läuft." for colour in seen]
 
-    return SimpleNamespace(model=tiny_model(), translate=translate)
+    return SimpleNamespace(model=tiny_model(), translate=translate, pictures=pictures_of)
 
 
 def test_probes_tell_a_model_that_looks_from_one_that_does_not(examples):
@@ -48,6 +55,46 @@ def test_probes_tell_a_model_that_looks_from_one_that_does_not(examples):
     assert set(blind["swap_curve"]["bleu"]) == {100}
     assert blind["sources"]["colours masked"]["own"] < 100
     assert blind["sources"]["colours masked"]["p_swapped"] == 1
+
+
+@pytest.mark.parametrize(
+    ("own", "p", "looks"), [(9, 0.01, True), (9, 0.04, False), (1, 0.01, False)], ids=["better", "one of two", "worse"]
+)
+def test_the_verdict_needs_a_gain_that_several_tries_would_not_give_by_chance(own, p, looks):
+    whole, masked = {"own": 40.1, "swapped": 40, "p_swapped": 0.8}, {"own": own, "swapped": 5, "p_swapped": p}
+    found = {"sources": {"whole": whole, "nouns masked": masked}}
+    assert looks_on(found) == ["nouns masked"] * looks
+    verdict = probe_verdict(found, "it")
+    assert verdict.startswith("it looks:" if looks else "it shows no sign of looking:")
+    assert f"{own - 5:+.2f} BLEU with nouns masked (p = {p:.3f})" in verdict
+
+
+def test_experiments_give_the_model_the_very_features_that_translate_does(
+    sightword, examples, tmp_path, monkeypatch, empty_cache
+):
+    def encode(pictures):
+        return colour_features(pictures) * torch.linspace(0.1, 1, 768)  # values that rounding would change
+
+    seen, forward = [], Fusion.forward
+    monkeypatch.setattr(Fusion, "forward", lambda self, *given: seen.extend(given[1]) or forward(self, *given))
+    monkeypatch.setattr(recent, "_encoder", lambda *settings: SimpleNamespace(encode=encode))
+    monkeypatch.setattr(recent, "_encodings", lambda *settings: {})
+    rows = [f"{example.text}\t{example.image.name}\t{example.reference}" for example in examples[:2]]
+    (tmp_path / "val.tsv").write_text("\n".join(["text\timage\treference", *rows]), encoding="utf-8")
+    model = ["--to", "de", "--model", save_tiny_model(tmp_path / "seeing", fusion=True), "--beam", 1]
+
+    def features_of(*command):
+        seen.clear()
+        assert sightword(*command, *model).code == 0
+        return {row.numpy().tobytes() for row in seen}
+
+    translated = features_of("translate", "--input", tmp_path / "val.tsv", "--output", tmp_path / "out.jsonl")
+    data = ["--data", tmp_path, "--split", "val"]
+    assert len(translated) == 2
+    assert features_of("probe", *data) == translated
+    assert features_of("semd", "sweep", *data, "--output", tmp_path / "sweep.json") == translated
+    lines = [json.loads(line)["translation"] for line in (tmp_path / "out.jsonl").read_text("utf-8").splitlines()]
+    assert json.loads((tmp_path / "sweep.json").read_text())["outputs"]["multimodal"] == lines
 
 
 def test_a_swap_never_returns_the_same_picture(examples, tmp_path):
@@ -115,6 +162,6 @@ def test_answers_are_probed_with_the_runs_kind_of_question(examples, tmp_path, m
         return float(torch.equal(torch.stack(features), own))
 
     monkeypatch.setattr(probes, "answer_accuracy", right_with_its_own_picture)
-    system = SimpleNamespace(features=colour_features, translator=SimpleNamespace(device="cpu"))
+    system = SimpleNamespace(features=colour_features, pictures=pictures_of, translator=SimpleNamespace(device="cpu"))
     found = probes.probe_answers(system, run.path, Corpus(tmp_path, "en", "de"), examples, 0)
     assert found == {"en": {"questions": 4, "own": 1, "swapped": 0}}

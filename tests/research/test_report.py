@@ -42,10 +42,10 @@ def test_the_page_stands_alone_and_users_text_stays_text(sightword, tmp_path):
     assert page.xpath("//h2/text()") == ["Scores", "Training", "Semantic diversity"]
     assert page.xpath("//h1/text()") == [MARKUP]
     assert page.xpath("//article//b/text()") == [f"A dog {MARKUP}"]
-    assert page.xpath("//tbody//th/text()") == ["<i>first", "second"]
+    assert [cell.text_content().strip() for cell in page.xpath("//tbody//th")] == ["<i>first", "second"]
     assert not page.xpath("//script | //link | //*[@onerror]")
     kinds = [address.partition(";")[0] for address in page.xpath("//@src")]
-    assert kinds == ["data:image/jpeg"] + ["data:image/svg+xml"] * 4
+    assert kinds == ["data:image/jpeg"] + ["data:image/svg+xml"] * 6
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,11 @@ from sightword.errors import UserError
 
 Hypotheses = Annotated[
     list[Path],
-    Option("--hyp", metavar="FILE", help="A system's output. Repeat it to test systems against the first."),
+    Option(
+        "--hyp",
+        metavar="FILE",
+        help="A system's output, or RUN/seed-*/FILE for its seeds. Repeat it to test systems against the first.",
+    ),
 ]
 References = Annotated[
     list[Path], Option("--ref", metavar="FILE", help="Reference translations. Repeat it for several.")
@@ -25,7 +29,7 @@ def evaluate(
     references: References,
     target: Target,
     protocol: Protocol = "sacrebleu",
-    test: Annotated[Literal["bootstrap", "randomisation"], Option(help="The paired test.")] = "bootstrap",
+    test: Annotated[Literal["randomisation", "bootstrap"], Option(help="The paired test.")] = "randomisation",
     wordnet: Annotated[bool, Option("--wordnet", help="METEOR with English stems and WordNet.")] = False,
     comet: Annotated[
         str | None, Option(metavar="COMMAND", help="Your comet-score command, to add COMET. Needs --src.")
@@ -37,24 +41,24 @@ def evaluate(
     """Score translations with BLEU, chrF2, TER and METEOR."""
     from sightword.metrics import scores
     from sightword.metrics.comet import comet as run_comet
-    from sightword.metrics.comparison import compare, read_aligned, score_table, signatures, star_note
+    from sightword.metrics.comparison import compare, read_aligned, score_table, signatures, table_notes
+    from sightword.metrics.seeds import by_system, with_seeds
 
     if comet and not sources:
         raise UserError("COMET reads the source sentences too. Give them with --src.")
+    hypotheses = with_seeds(hypotheses)
     lines = read_aligned([*hypotheses, *references, sources], encoding)
     expected = [lines[path] for path in references]
-    systems = [
-        (str(path), scores.evaluate(lines[path], expected, target, protocol, wordnet=wordnet)) for path in hypotheses
-    ]
+    scored = {path: scores.evaluate(lines[path], expected, target, protocol, wordnet=wordnet) for path in hypotheses}
     if comet and sources:
-        for path, (_, scored) in zip(hypotheses, systems, strict=True):
-            scored["comet"] = run_comet(comet, lines[sources], lines[path], expected[0], target)
+        for path, metrics in scored.items():
+            metrics["comet"] = run_comet(comet, lines[sources], lines[path], expected[0], target)
 
+    systems = [(str(name), [scored[path] for path in paths]) for name, paths in by_system(hypotheses)]
     results = compare(systems, test)
     if as_json:
-        for result, (_, scored) in zip(results, systems, strict=True):
-            print(json.dumps(result.as_json() | {"signature": " ".join(signatures(scored))}))
+        for result, (_, runs) in zip(results, systems, strict=True):
+            print(json.dumps(result.as_json() | {"signature": " ".join(signatures(*runs))}))
         return
     print_table(score_table(results))
-    notes = [star_note(results[0].system, test)] if len(results) > 1 else []
-    print("", *notes, *dict.fromkeys(line for _, scored in systems for line in signatures(scored)), sep="\n")
+    print("", *table_notes(results, test), *signatures(*scored.values()), sep="\n")

@@ -12,6 +12,14 @@ Protocol = Annotated[
 Sources = Annotated[Path | None, Option("--src", metavar="FILE", help="The sentences that were translated.")]
 Data = Annotated[Path, Option("--data", metavar="DIR", help="Multi30k, AmbigCaps, or your own tables.")]
 Split = Annotated[str, Option("--split", metavar="NAME", help="val, test, or a name such as test_2017_flickr.")]
+Features = Annotated[
+    Path | None,
+    Option("--features", metavar="FILE.npy", help="The pictures' features. Default: the run's own file, if any."),
+]
+FeatureNames = Annotated[
+    Path | None,
+    Option("--feature-names", metavar="FILE", help="A picture's name for each row. Default: FILE.names.txt."),
+]
 SemdTables = Annotated[
     list[Path] | None,
     Option("--semd-table", metavar="FILE", help="A table of word scores; repeatable. Default: the shipped one."),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sightword.cli.experiment_options import Data, Protocol, ResultFile, Split
+from sightword.cli.experiment_options import Data, FeatureNames, Features, Protocol, ResultFile, Split
 from sightword.cli.options import Beam, Device, Encoding, ImageDir, Json, Model, Source, Target
 from sightword.cli.printing import print_table
 
@@ -22,6 +22,8 @@ def probe(
     output: ResultFile = None,
     source: Source = "en",
     image_dir: ImageDir = None,
+    features: Features = None,
+    feature_names: FeatureNames = None,
     beam: Beam = 4,
     device: Device = "auto",
     encoding: Encoding = "utf-8",
@@ -29,23 +31,24 @@ def probe(
 ) -> None:
     """Test whether a model looks: swap or remove its pictures, and mask words that they show."""
     from sightword.research import probes, results
-    from sightword.research.probe_tables import probe_tables
-    from sightword.research.systems import Corpus, System
+    from sightword.research.probe_tables import inner_tables, looks_on, probe_verdict, source_table, swap_table
+    from sightword.research.systems import Corpus, System, feature_file
 
     if output:
         results.check_result_output(output, "probe")
-    corpus = Corpus(data, source, target, image_dir, encoding)
+    corpus = Corpus(data, source, target, image_dir, encoding, feature_file(features, feature_names, model))
     examples = corpus.pictured(split)
-    system = System(model, source, target, device, beam)
+    system = System(model, source, target, device, beam, feature_file=corpus.features)
     found = probes.probe(system, examples, protocol, mask, seed)
     found["answers"] = probes.probe_answers(system, Path(model), corpus, examples, seed) if model else {}
+    found["looks"] = bool(looks_on(found))
     if output:
         results.write_result(output, "probe", found)
     if as_json:
         print(json.dumps(found))
         return
     print(f"{found['model']}, {found['lines']} lines\n")
-    for table in probe_tables(found):
+    for table in (swap_table(found), source_table(found), *inner_tables(found)):
         print_table(table)
         print()
-    print(found["signature"])
+    print(probe_verdict(found, found["model"]), found["signature"], sep="\n")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sightword.cli.experiment_options import Data, Protocol, Split, Tagger
+from sightword.cli.experiment_options import Data, FeatureNames, Features, Protocol, Split, Tagger
 from sightword.cli.options import Beam, Device, Encoding, ImageDir, Json, Model, SemdTable, Source, Target
 from sightword.cli.printing import print_table
 
@@ -26,6 +26,8 @@ def routers(
     protocol: Protocol = "sacrebleu",
     source: Source = "en",
     image_dir: ImageDir = None,
+    features: Features = None,
+    feature_names: FeatureNames = None,
     beam: Beam = 4,
     device: Device = "auto",
     encoding: Encoding = "utf-8",
@@ -33,12 +35,13 @@ def routers(
 ) -> None:
     """Compare routing by SemD, by the sense lexicon and by the model's uncertainty."""
     from sightword.research.routers import caption_trial, compare_routers, sense_trial
-    from sightword.research.systems import Corpus, System
+    from sightword.research.systems import Corpus, System, feature_file
     from sightword.terms.sentence_semd import SentenceScorer
 
     semd = SentenceScorer(table, source, tagger, encoding).score
-    examples = Corpus(data, source, target, image_dir, encoding).pictured(split)
-    system = System(model, source, target, device, beam)
+    corpus = Corpus(data, source, target, image_dir, encoding, feature_file(features, feature_names, model))
+    examples = corpus.pictured(split)
+    system = System(model, source, target, device, beam, feature_file=corpus.features)
     sense_lines = sense_trial(system, senses, semd, encoding) if senses else None
     results = compare_routers(caption_trial(system, examples, semd, protocol), sense_lines)
     if as_json:

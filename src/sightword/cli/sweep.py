@@ -7,7 +7,16 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from sightword.cli.experiment_options import Protocol, ResultFile, SemdTables, Sources, Split, Tagger
+from sightword.cli.experiment_options import (
+    FeatureNames,
+    Features,
+    Protocol,
+    ResultFile,
+    SemdTables,
+    Sources,
+    Split,
+    Tagger,
+)
 from sightword.cli.options import Beam, Device, Encoding, ImageDir, Json, Model, Source, Target, TextModel
 from sightword.cli.printing import print_table
 from sightword.errors import UserError
@@ -36,6 +45,8 @@ def sweep(
     plot: Annotated[Path | None, Option(metavar="FILE.svg", help="Draw the curves.")] = None,
     source: Source = "en",
     image_dir: ImageDir = None,
+    features: Features = None,
+    feature_names: FeatureNames = None,
     beam: Beam = 4,
     device: Device = "auto",
     encoding: Encoding = "utf-8",
@@ -59,13 +70,13 @@ def sweep(
     from sightword.research import sweep as experiment
 
     files = [path for path in (sources, references, text_only, multimodal) if path]
-    if len(files) != (0 if data else 4) or (files and (model or text_model)):
+    if len(files) != (0 if data else 4) or (files and (model or text_model or features or feature_names)):
         raise UserError("Give --data and models, or else all of --src, --ref, --text-hyp and --multimodal-hyp.")
     inputs = [*files, *(tables or []), validation]
     if output:
         results.check_result_output(output, "sweep", inputs)
     if plot:
-        from sightword.research import figures
+        from sightword.research import figures, sweep_figures
 
         figures.check_name(plot)
         results.check_output(plot, inputs)
@@ -75,12 +86,12 @@ def sweep(
     thresholds = experiment.stored_thresholds(validation, list(measures), settings) if validation else {}
 
     if data:
-        from sightword.research.systems import Corpus, System
+        from sightword.research.systems import Corpus, System, feature_file
 
-        corpus = Corpus(data, source, target, image_dir, encoding)
+        corpus = Corpus(data, source, target, image_dir, encoding, feature_file(features, feature_names, model))
         examples = corpus.pictured(split)
         held_out = corpus.pictured("val") if split != "val" and not validation else []
-        system = System(model, source, target, device, beam, text_model)
+        system = System(model, source, target, device, beam, text_model, corpus.features)
         outputs = system.outputs(examples)
         if held_out:
             thresholds = experiment.pick_thresholds(system.outputs(held_out), measures, target, protocol)
@@ -92,7 +103,7 @@ def sweep(
     if output:
         results.write_result(output, "sweep", found)
     if plot:
-        figures.save(figures.sweep_figure(found), plot)
+        figures.save(sweep_figures.sweep_figure(found), plot)
     _print_sweep(found, as_json)
 
 
@@ -120,7 +131,7 @@ def _sweep_engines(
 
 def _print_sweep(found: dict[str, Any], as_json: bool) -> None:
     from sightword.metrics.comparison import score_table, star_note
-    from sightword.research.sweep import sweep_rows, sweep_verdict
+    from sightword.research.sweep_tables import share_verdict, sweep_rows, sweep_verdict
 
     if as_json:
         print(json.dumps({key: value for key, value in found.items() if key != "outputs"}))
@@ -128,6 +139,6 @@ def _print_sweep(found: dict[str, Any], as_json: bool) -> None:
     for table in found["tables"]:
         print(f"{table}, {found['mean']} mean, {found['lines']} lines\n")
         print_table(score_table(sweep_rows(found, table)))
-        print(f"\n{sweep_verdict(found, table)}\n")
+        print("", share_verdict(found, table), sweep_verdict(found, table), "", sep="\n")
     print(f"Oracle routing reaches BLEU {max(found['oracle']):.2f}.")
     print(star_note("Multimodal"), *found["signatures"], sep="\n")

@@ -1,17 +1,21 @@
 """The sweep of two engines, drawn. It needs the `plots` extra."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from sightword.research.figures import Figure, curves
+from sightword.research.figures import Axes, Figure, Palette, curves, draw, random_routing
 
 
 def escalation_figure(found: Mapping[str, Any]) -> Figure:
-    shares, chance, doubted = [100 * share for share in found["shares"]], found["random"], found["doubted"]
-    named = {"most doubted first": (shares, found["curve"]), "random (95% of orders)": (shares, chance["mean"])}
-    figure = curves(named, "Rows sent to the stronger engine, %", "chrF")
-    (axes,) = figure.axes
-    axes.fill_between(shares, chance["low"], chance["high"], color="0.9")
+    return draw(partial(_escalation, found))
+
+
+def _escalation(found: Mapping[str, Any], axes: Axes) -> None:
+    shares, doubted = [100 * share for share in found["shares"]], found["doubted"]
+    random_routing(shares, found["random"], axes)
+    named = {"most doubted first": [(shares, found["curve"])]}
+    curves(named, "Rows sent to the stronger engine, %", "chrF", Palette(), axes)
     axes.annotate(
         "all doubted rows",
         (100 * doubted["share"], doubted["chrf"]),
@@ -19,4 +23,3 @@ def escalation_figure(found: Mapping[str, Any]) -> Figure:
         textcoords="offset points",
         arrowprops={"arrowstyle": "->"},
     )
-    return figure

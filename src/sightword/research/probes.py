@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 
 from sightword.data.corpora import Example
-from sightword.data.pictures import picture_digest
+from sightword.data.pictures import Picture, picture_digest
 from sightword.errors import UserError
 from sightword.languages.tagging import Word, can_tag, tag
 from sightword.metrics.scores import Score, evaluate
-from sightword.metrics.significance import p_value
+from sightword.metrics.significance import TEST, chance_gap, p_value
 from sightword.model.saving import Model
 from sightword.research.sweep import mixing_curve
 from sightword.research.systems import Corpus, System
@@ -36,46 +36,43 @@ MASKED: dict[str, Callable[[Word], bool]] = {
 def probe(system: System, examples: Sequence[Example], protocol: str, mask: str, seed: int) -> dict[str, Any]:
     source, target = system.model.source, system.model.target
     texts, references = [example.text for example in examples], [example.reference for example in examples]
-    own = [example.image for example in examples if example.image]
-    random = np.random.default_rng(seed)
-    swapped = swap_pictures(own, random)
-
-    def bleu_of(sources: Sequence[str]) -> dict[str, Score]:
-        views = {"own": own, "swapped": swapped, "none": None}
-        outputs = {view: system.translate(sources, pictures) for view, pictures in views.items()}
-        return {
-            view: evaluate(lines, [references], target, protocol, ["bleu"])["bleu"] for view, lines in outputs.items()
-        }
-
-    whole = bleu_of(texts)
-    sources = {"whole": _summary(whole, 0)}
+    own, random = system.pictures(examples), np.random.default_rng(seed)
+    views = {"own": own, "swapped": swap_pictures(own, random), "none": None}
+    kinds = {"whole": texts}
     for kind in maskable(source):
-        masked = [mask_words(text, source, MASKED[kind], mask) for text in texts]
-        sources[f"{kind} masked"] = _summary(bleu_of(masked), sum(map(str.__ne__, masked, texts)))
+        kinds[f"{kind} masked"] = [mask_words(text, source, MASKED[kind], mask) for text in texts]
+
+    sources, curves = {}, {}
+    for kind, lines in kinds.items():
+        scores = {
+            view: evaluate(system.translate(lines, pictures), [references], target, protocol, ["bleu"])["bleu"]
+            for view, pictures in views.items()
+        }
+        curves[kind] = swap_curve(scores["own"], scores["swapped"], random)
+        sources[kind] = {view: round(score.value, 4) for view, score in scores.items()} | {
+            "p_swapped": p_value(scores["swapped"], scores["own"]),
+            "chance_gap": round(chance_gap(scores["swapped"], scores["own"]), 4),
+            "lines_masked": sum(map(str.__ne__, lines, texts)),
+        }
     return {
         "model": Path(system.model.name).name,
         "lines": len(examples),
-        "swap_curve": {"percent": SWAP_PERCENTAGES, "bleu": swap_curve(whole["own"], whole["swapped"], random)},
+        "swap_curve": {"percent": SWAP_PERCENTAGES, "bleu": curves.pop("whole"), "masked": curves},
         "sources": sources,
         "gate": gate_size(system.model, texts, system.features(own)) if system.model.network.fusion else None,
-        "signature": f"BLEU|{whole['own'].signature}|mask:{mask}|seed:{seed}",
+        "signature": f"BLEU|{scores['own'].signature}|mask:{mask}|seed:{seed}|test:{TEST}",
     }
 
 
-def _summary(scores: dict[str, Score], lines_masked: int) -> dict[str, float]:
-    values = {view: round(score.value, 4) for view, score in scores.items()}
-    return values | {"p_swapped": p_value(scores["swapped"], scores["own"]), "lines_masked": lines_masked}
-
-
-def swap_pictures(pictures: Sequence[Path], random: np.random.Generator) -> list[Path]:
+def swap_pictures(pictures: Sequence[Picture], random: np.random.Generator) -> list[Picture]:
     """For each line another of the pictures: never its own, even where lines or file names share one."""
     digests = [picture_digest(picture) for picture in pictures]
-    path_of = dict(zip(digests, pictures, strict=True))
-    if len(path_of) < 2:
+    picture_of = dict(zip(digests, pictures, strict=True))
+    if len(picture_of) < 2:
         raise UserError("Swapping pictures needs at least two different ones.")
-    ring = random.permutation(list(path_of))
+    ring = random.permutation(list(picture_of))
     following = dict(zip(ring, np.roll(ring, 1), strict=True))
-    return [path_of[following[digest]] for digest in digests]
+    return [picture_of[following[digest]] for digest in digests]
 
 
 def swap_curve(own: Score, swapped: Score, random: np.random.Generator) -> list[float]:
@@ -120,7 +117,7 @@ def probe_answers(system: System, run: Path, corpus: Corpus, examples: list[Exam
     folder = RunFolder(run)
     if not folder.answer_decoder.exists():
         return {}
-    own = [example.image for example in examples if example.image]
+    own = system.pictures(examples)
     views = {"own": own, "swapped": swap_pictures(own, np.random.default_rng(seed))}
     features = {view: system.features(pictures) for view, pictures in views.items()}
     accuracies = {}

@@ -1,48 +1,32 @@
-"""One HTML page that needs no other file. Each function makes a section; `report.html` lays them out."""
+"""The report's sections on scores, training, SemD and the sweep."""
 
 import json
-from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from sightword.data.lines import read_lines
 from sightword.errors import UserError
-from sightword.metrics.comparison import compare, score_table, signatures, star_note
+from sightword.metrics.comparison import Result, Runs, compare, signatures, star_note, table_notes
 from sightword.metrics.scores import evaluate, line_bleu
-from sightword.research import figures
+from sightword.metrics.seeds import mean_and_spread
+from sightword.metrics.significance import LEVEL, p_text, p_value_of_runs
+from sightword.research import sweep_figures
 from sightword.research.differences import largest_differences
-from sightword.research.probe_tables import probe_tables
-from sightword.research.results import by_name, read_result
-from sightword.research.sweep import sweep_rows, sweep_verdict
-from sightword.runtime.storage import replacing
+from sightword.research.figures import Curve, Drawing, Palette, curves
+from sightword.research.page import Block, Section, panels, reading, score_cells
+from sightword.research.results import systems_by_name
+from sightword.research.sweep_tables import share_verdict, sweep_rows, sweep_verdict
 from sightword.terms.sentence_semd import SentenceScorer
 
-TEMPLATE = Path(__file__).with_suffix(".html")
+BEST_NOTE = "The best of each column is in bold."
+LOGGED = {"loss": "Training loss", "val_bleu": "Validation BLEU"}
 
-Block = tuple[Any, ...]  # the name of one of the template's macros, and its arguments
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: list[Block]
-
-
-def write_report(path: Path, title: str, sections: Sequence[Section]) -> None:
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters["base64"] = lambda content: b64encode(content).decode()
-    page = environment.from_string(TEMPLATE.read_text("utf-8")).render(title=title, sections=sections)
-    with replacing(path) as scratch:
-        scratch.write_text(page, encoding="utf-8", errors="replace")
+Log = list[dict[str, float]]
 
 
 def systems_section(
-    outputs: Mapping[str, Sequence[str]],
+    outputs: Mapping[str, Sequence[Sequence[str]]],
     references: Sequence[Sequence[str]],
     sources: Sequence[str],
     pictures: Sequence[Path | None],
@@ -50,62 +34,86 @@ def systems_section(
     protocol: str,
     examples: int,
 ) -> Section:
-    systems = [(name, evaluate(lines, references, language, protocol)) for name, lines in outputs.items()]
-    blocks: list[Block] = [("table", score_table(compare(systems)))]
-    notes = list(dict.fromkeys(line for _, scores in systems for line in signatures(scores)))
+    """`outputs` has each system's lines, once for each of its seeds. Examples are from the first."""
+    systems = {name: [evaluate(run, references, language, protocol) for run in runs] for name, runs in outputs.items()}
+    results = compare(list(systems.items()))
+    table = ("table", score_cells(results))
+    notes = [*table_notes(results), *signatures(*(run for runs in systems.values() for run in runs))]
     if len(systems) == 1:
-        return Section("Scores", [*blocks, ("notes", notes)])
-    by_line = {name: line_bleu(scores["bleu"]).tolist() for name, scores in systems}
-    differences = largest_differences(outputs, by_line, sources, references[0], pictures, examples)
-    return Section("Scores", [*blocks, ("notes", [star_note(systems[0][0]), *notes]), ("differences", differences)])
+        return Section("Scores", [table, ("notes", notes)])
+    first_runs = {name: runs[0] for name, runs in outputs.items()}
+    by_line = {name: line_bleu(runs[0]["bleu"]).tolist() for name, runs in systems.items()}
+    differences = largest_differences(first_runs, by_line, sources, references[0], pictures, examples)
+    verdict = _best_system(results, systems)
+    blocks = [("text", verdict), table, ("notes", [BEST_NOTE, *notes]), ("differences", differences)]
+    return Section("Scores", blocks, [verdict])
 
 
-def training_section(runs: Sequence[Path]) -> Section:
-    logs = {name: _read_log(run / "metrics.jsonl") for name, run in by_name(runs).items()}
-    drawn = []
-    for key, label in (("loss", "Training loss"), ("val_bleu", "Validation BLEU")):
-        points = {name: [(row["step"], row[key]) for row in rows if key in row] for name, rows in logs.items()}
-        named = {name: ([x for x, _ in found], [y for _, y in found]) for name, found in points.items() if found}
-        if named:
-            drawn.append(_figure(figures.curves(named, "Step", label), f"{label} by step"))
-    return Section("Training", drawn or [("text", "These runs have logged no step yet.")])
+def _best_system(results: Sequence[Result], systems: Mapping[str, Runs]) -> str:
+    best, second, *_ = sorted(results, key=lambda result: -result.values["bleu"])
+    score, lead = f"{best.values['bleu']:.2f}{best.spread('bleu')}", best.values["bleu"] - second.values["bleu"]
+    if not lead:
+        return f"{best.system} and {second.system} share the best BLEU, {score}."
+    ours, theirs = ([run["bleu"] for run in systems[result.system]] for result in (best, second))
+    p = p_value_of_runs(ours, theirs)
+    return (
+        f"{best.system} has the best BLEU, {score}. Its lead of {lead:.2f} over the next, {second.system}, is "
+        f"{'significant' if p < LEVEL else 'within chance'} ({p_text(p)})."
+    )
 
 
-def probes_section(paths: Sequence[Path]) -> Section:
-    curves, blocks = {}, list[Block]()
-    for name, path in by_name(paths).items():
-        with _reading(path, "probe") as found:
-            curves[name] = (found["swap_curve"]["percent"], found["swap_curve"]["bleu"])
-            blocks.append(("heading", f"{name}: {found['model']}, {found['lines']} lines"))
-            blocks += [*(("table", table) for table in probe_tables(found)), ("notes", [found["signature"]])]
-    swap = figures.curves(curves, "Pictures swapped for another (%)", "BLEU")
-    return Section("Does the model look?", [_figure(swap, "BLEU as pictures are swapped"), *blocks])
+def training_section(runs: Sequence[Path], palette: Palette) -> Section:
+    logs = {name: [_read_log(run / "metrics.jsonl") for run in seeds] for name, seeds in systems_by_name(runs).items()}
+    drawings: dict[str, Drawing] = {}
+    for key, label in LOGGED.items():
+        every = {name: [_curve(log, key) for log in seeds] for name, seeds in logs.items()}
+        if named := {name: seeds for name, seeds in every.items() if any(x for x, _ in seeds)}:
+            drawings[f"{label} by step"] = partial(curves, named, "Step", label, palette)
+    blocks = [panels(drawings) if drawings else ("text", "These runs have logged no step yet.")]
+    saved = {name: [y[-1] for log in seeds if (y := _curve(log, "saved_bleu")[1])] for name, seeds in logs.items()}
+    rows = [[name, f"{len(bleu)} of {len(logs[name])}", mean_and_spread(bleu)] for name, bleu in saved.items() if bleu]
+    if rows:
+        blocks.append(("table", [["system", "runs finished", "validation BLEU"], *rows]))
+        blocks.append(("notes", ["Of the saved models; ± is the standard deviation over runs"]))
+    return Section("Training", blocks)
 
 
-def semd_section(scorers: Mapping[str, SentenceScorer], sentences: Sequence[str]) -> Section:
+def semd_section(scorers: Mapping[str, SentenceScorer], sentences: Sequence[str], palette: Palette) -> Section:
     blocks: list[Block] = []
     for name, scorer in scorers.items():
-        blocks.append(("heading", f"{name}: {len(scorer.semd):,} words"))
-        blocks.append(_figure(figures.word_figure(scorer.semd), "SemD of words: histogram and bins"))
+        colour, semd = palette.line(name)["color"], scorer.semd
+        drawings: dict[str, Drawing] = {
+            "Histogram of words' SemD": partial(sweep_figures.histogram, list(semd.values()), "SemD", "Words", colour),
+            "Six bins of words' SemD": partial(sweep_figures.word_bins, semd, colour),
+        }
         scores = [(scorer.score(text), scorer.score(text, "arithmetic")) for text in sentences]
-        if scored := [pair for pair in scores if any(pair)]:
-            by_mean = dict(zip(("geometric", "arithmetic"), zip(*scored, strict=True), strict=True))
-            blocks.append(_figure(figures.sentence_figure(by_mean), "Histograms of sentence ambiguity"))
+        scored = [pair for pair in scores if any(pair)]
+        for mean, values in zip(("geometric", "arithmetic"), zip(*scored, strict=True), strict=False):
+            label = f"Sentence ambiguity, {mean} mean"
+            drawings[label] = partial(sweep_figures.histogram, values, label, "Sentences", colour)
+        blocks += [("heading", f"{name}: {len(semd):,} words"), panels(drawings)]
+        if scored:
             blocks.append(("text", f"{len(scored):,} of {len(scores):,} sentences have a noun in this table."))
     return Section("Semantic diversity", blocks)
 
 
-def sweep_section(name: str, path: Path, examples: int) -> tuple[Section, list[str]]:
+def sweep_section(name: str, path: Path, examples: int, palette: Palette) -> tuple[Section, list[str]]:
     """The section, and the source sentences that were swept."""
-    with _reading(path, "sweep") as found:
-        blocks = [_figure(figures.sweep_figure(found), "Sentence BLEU of both systems, and BLEU of hybrids")]
+    with reading(path, "sweep") as found:
+        drawings = {
+            "BLEU of hybrids": partial(sweep_figures.hybrids, found, palette),
+            "Sentence BLEU of both systems": partial(sweep_figures.line_scores, found),
+        }
+        blocks, findings = [panels(drawings)], []
         for table in found["tables"]:
             caption = f"Every step for {table}, {found['mean']} mean, {found['lines']} lines"
+            findings.append(share_verdict(found, table))
             blocks += [
-                ("text", sweep_verdict(found, table)),
-                ("folded", caption, score_table(sweep_rows(found, table))),
+                ("text", f"{findings[-1]} {sweep_verdict(found, table)}"),
+                ("folded", caption, score_cells(sweep_rows(found, table))),
             ]
-        blocks.append(("notes", [star_note("Multimodal"), *found["signatures"]]))
+        test = found.get("test", "bootstrap")  # the only one, when sweeps did not name theirs
+        blocks.append(("notes", [BEST_NOTE, star_note("Multimodal", test), *found["signatures"]]))
         lines, systems = found["outputs"], {"Text-only": "text_only", "Multimodal": "multimodal"}
         outputs, by_line = (
             {title: part[key] for title, key in systems.items()} for part in (lines, found["line_bleu"])
@@ -113,29 +121,21 @@ def sweep_section(name: str, path: Path, examples: int) -> tuple[Section, list[s
         differences = largest_differences(
             outputs, by_line, lines["sources"], lines["references"], lines["pictures"], examples
         )
-        return Section(f"Sweep: {name}", [*blocks, ("differences", differences)]), lines["sources"]
+        return Section(f"Sweep: {name}", [*blocks, ("differences", differences)], findings), lines["sources"]
 
 
-def _figure(figure: figures.Figure, description: str) -> Block:
-    return ("figure", figures.render(figure, "svg"), description)
+def _curve(log: Log, key: str) -> Curve:
+    return [row["step"] for row in log if key in row], [row[key] for row in log if key in row]
 
 
-@contextmanager
-def _reading(path: Path, kind: str) -> Iterator[dict[str, Any]]:
-    try:
-        yield read_result(path, kind)
-    except (LookupError, TypeError) as error:
-        raise UserError(f"{path} is not a whole {kind} result ({error}).") from None
-
-
-def _read_log(path: Path) -> list[dict[str, float]]:
+def _read_log(path: Path) -> Log:
     """A run that is still going may have written half of its last line."""
     rows = []
     lines = [line for line in read_lines(path) if line.strip()]
     for number, line in enumerate(lines, 1):
         try:
             row = json.loads(line)
-            rows.append({key: float(row[key]) for key in row.keys() & {"loss", "val_bleu"} | {"step"}})
+            rows.append({key: float(row[key]) for key in row.keys() & {*LOGGED, "saved_bleu"} | {"step"}})
         except (ValueError, LookupError, TypeError, AttributeError):
             if number < len(lines):
                 raise UserError(f"{path}, line {number} is not a line of a training log.") from None

@@ -8,6 +8,7 @@ from typing import Any
 from sightword.data.tables import refuse_workbook
 from sightword.errors import UserError
 from sightword.jobs.destination import STANDARD_OUTPUTS, refuse_overwriting
+from sightword.metrics.seeds import ANY_SEED, by_system
 from sightword.runtime.storage import check_format, replacing
 
 FORMAT = 1
@@ -19,6 +20,19 @@ def by_name(paths: Sequence[Path]) -> dict[str, Path]:
         if len(set(labels)) == len(paths):
             return dict(zip(labels, paths, strict=True))
     return {str(path): path for path in paths}
+
+
+def systems_by_name(paths: Sequence[Path]) -> dict[str, list[Path]]:
+    """Each system's files or folders, one for each seed, by the parts of its path that tell it from the others."""
+    systems = dict(by_system(dict.fromkeys(paths)))
+    parts = [[part for part in path.absolute().parts if part != ANY_SEED] for path in systems]
+    labels = list(by_name([Path(*each) for each in parts]))
+    if len({each[-1] for each in parts}) < len(parts):
+        shared = set.intersection(*map(set, parts))
+        labels = ["/".join(part for part in each if part not in shared) for each in parts]
+    if not all(labels) or len(set(labels)) < len(systems):
+        labels = list(map(str, systems))
+    return dict(zip(labels, systems.values(), strict=True))
 
 
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:

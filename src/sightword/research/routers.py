@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sightword.data.corpora import Example
-from sightword.data.pictures import locate_picture
+from sightword.data.pictures import Picture, locate_picture
 from sightword.data.tables import read_table
 from sightword.errors import UserError
 from sightword.metrics import right_word
@@ -38,7 +38,7 @@ class Trial:
 def caption_trial(system: System, examples: Sequence[Example], semd: Ambiguity, protocol: str) -> Trial:
     """Quality is BLEU."""
     texts, references = [example.text for example in examples], [example.reference for example in examples]
-    outputs, signals, encodes = _decode(system, texts, [example.image for example in examples], semd)
+    outputs, signals, encodes = _decode(system, texts, system.pictures(examples), semd)
     blind, seeing = (
         evaluate(lines, [references], system.model.target, protocol, ["bleu"])["bleu"] for lines in outputs
     )
@@ -57,19 +57,23 @@ def sense_trial(system: System, table: Path, semd: Ambiguity, encoding: str) -> 
 
 
 def _decode(
-    system: System, texts: Sequence[str], pictures: Sequence[Path | None], semd: Ambiguity
+    system: System, texts: Sequence[str], pictures: Sequence[Picture | None], semd: Ambiguity
 ) -> tuple[list[list[str]], dict[str, np.ndarray], np.ndarray]:
     seeing = translate_all(system.translator, texts, pictures)
     drafts = system.translate(texts)
-    lengths = [len(system.model.vocabulary.encode_target(draft)) for draft in drafts]
+    signals = own_signals(system, texts, drafts) | {"semd": np.array([semd(text) for text in texts])}
+    return [drafts, [result.text for result in seeing]], signals, np.array([result.used_image for result in seeing])
+
+
+def own_signals(system: System, texts: Sequence[str], drafts: Sequence[str]) -> dict[str, np.ndarray]:
+    """Whether the lexicon would consult each line's picture, and how unsure the text-only draft is."""
+    lengths = [len(system.translator.text_model.vocabulary.encode_target(draft)) for draft in drafts]
     log_probabilities = [score.log_probability for score in system.translator.score(texts, drafts)]
     advisor = Advisor(find_lexicon(system.model.source, system.model.target), system.model.target)
-    signals = {
+    return {
         "lexicon": np.array([advisor.needs_picture(t, advisor.mentions(Sentence(t, (), ()))) for t in texts], float),
-        "semd": np.array([semd(text) for text in texts]),
         "uncertainty": -np.array(log_probabilities) / lengths,
     }
-    return [drafts, [result.text for result in seeing]], signals, np.array([result.used_image for result in seeing])
 
 
 def compare_routers(captions: Trial, senses: Trial | None) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ Each system is decoded once. A hybrid is then only a choice between their lines'
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 from sightword.errors import UserError
 from sightword.metrics.comparison import Result, result_of, signatures
 from sightword.metrics.scores import Score, evaluate, line_bleu
-from sightword.metrics.significance import SEED
+from sightword.metrics.significance import SEED, TEST
 from sightword.research.results import by_name, read_result
 from sightword.terms.semd import SHIPPED_TABLE
 from sightword.terms.sentence_semd import SentenceScorer
@@ -49,16 +50,28 @@ class Hybrids:
     def result(self, name: str, with_picture: np.ndarray) -> Result:
         """Scores of the hybrid that routes the marked lines [lines], tested against the multimodal system."""
         scores = {key: score.mixed(self.multimodal[key], with_picture) for key, score in self.text_only.items()}
-        return result_of(name, scores, self.multimodal)
+        return result_of(name, [scores], [self.multimodal])
 
     def bleu_curve(self, order: np.ndarray) -> list[float]:
         return mixing_curve(self.text_only["bleu"], self.multimodal["bleu"], order, self.sizes)
+
+    @cached_property
+    def chance(self) -> np.ndarray:
+        """The BLEU curves of random routing [orders, sizes]"""
+        random = np.random.default_rng(SEED)
+        return np.array([self.bleu_curve(random.permutation(self.lines)) for _ in range(RANDOM_ORDERS)])
+
+    def against_chance(self, curve: Sequence[float]) -> dict[str, float]:
+        """How far a router's curve lies above random routing's on average, and the one-sided p of that."""
+        as_good = self.chance.mean(1) >= np.mean(curve) - 1e-9
+        p_chance = float(as_good.sum() + 1) / (len(as_good) + 1)
+        return {"over_chance": float(np.mean(curve) - self.chance.mean()), "p_chance": p_chance}
 
     def oracle_order(self) -> np.ndarray:
         """Lines by how much BLEU rises when that line alone goes to the multimodal system."""
         text_only = self.text_only["bleu"]
         changed = text_only.statistics.sum(0) + self.multimodal["bleu"].statistics - text_only.statistics
-        return _descending(np.array([text_only.from_totals(totals) for totals in changed]))
+        return descending(np.array([text_only.from_totals(totals) for totals in changed]))
 
     def best_threshold(self, ambiguity: np.ndarray) -> float:
         """Of the thresholds between steps, the one with the best BLEU; on a tie, the fewest pictures."""
@@ -108,40 +121,35 @@ def sweep(
 ) -> dict[str, Any]:
     """`measures` has one entry for each SemD table; `thresholds` come from validation lines."""
     hybrids = Hybrids(outputs, language, protocol)
-    random = np.random.default_rng(SEED)
-    chance = np.array([hybrids.bleu_curve(random.permutation(hybrids.lines)) for _ in range(RANDOM_ORDERS)])
-    low, high = np.percentile(chance, [2.5, 97.5], axis=0)
+    low, high = np.percentile(hybrids.chance, [2.5, 97.5], axis=0)
     return {
         "lines": hybrids.lines,
         "sizes": hybrids.sizes,
-        "multimodal": result_of("Multimodal", hybrids.multimodal).as_json(),
-        "text_only": result_of("Text-only", hybrids.text_only, hybrids.multimodal).as_json(),
+        "multimodal": result_of("Multimodal", [hybrids.multimodal]).as_json(),
+        "text_only": result_of("Text-only", [hybrids.text_only], [hybrids.multimodal]).as_json(),
         "tables": {
-            name: _sweep_table(hybrids, _measure(measure, outputs), chance, thresholds.get(name))
+            name: _sweep_table(hybrids, _measure(measure, outputs), thresholds.get(name))
             for name, measure in measures.items()
         },
-        "random": {"mean": chance.mean(0).tolist(), "low": low.tolist(), "high": high.tolist()},
+        "random": {"mean": hybrids.chance.mean(0).tolist(), "low": low.tolist(), "high": high.tolist()},
         "oracle": hybrids.bleu_curve(hybrids.oracle_order()),
         "line_bleu": {
             "text_only": line_bleu(hybrids.text_only["bleu"]).round(2).tolist(),
             "multimodal": line_bleu(hybrids.multimodal["bleu"]).round(2).tolist(),
         },
         "outputs": vars(outputs),
+        "test": TEST,
         "signatures": signatures(hybrids.multimodal),
     }
 
 
-def _sweep_table(
-    hybrids: Hybrids, ambiguity: np.ndarray, chance: np.ndarray, threshold: float | None
-) -> dict[str, Any]:
-    order = _descending(ambiguity)
+def _sweep_table(hybrids: Hybrids, ambiguity: np.ndarray, threshold: float | None) -> dict[str, Any]:
+    order = descending(ambiguity)
     rank, curve = np.argsort(order), hybrids.bleu_curve(order)
-    as_good = chance.mean(1) >= np.mean(curve) - 1e-9
     found = {
         "hybrids": [hybrids.result(f"Hybrid ({size})", rank < size).as_json() for size in hybrids.sizes[1:-1]],
         "curve": curve,
-        "over_chance": float(np.mean(curve) - chance.mean()),
-        "p_chance": float(as_good.sum() + 1) / (len(chance) + 1),
+        **hybrids.against_chance(curve),
         "best_threshold": hybrids.best_threshold(ambiguity),
     }
     if threshold is not None:
@@ -151,27 +159,9 @@ def _sweep_table(
     return found
 
 
-def sweep_rows(found: Mapping[str, Any], table: str) -> list[Result]:
-    """Table 1 for one SemD table."""
-    swept = found["tables"][table]
-    rows = [found["multimodal"], found["text_only"], *swept["hybrids"]]
-    return [Result.from_json(row) for row in rows + ([swept["validated"]] if "validated" in swept else [])]
-
-
-def sweep_verdict(found: Mapping[str, Any], table: str) -> str:
-    swept = found["tables"][table]
-    verdict = (
-        f"Averaged over the steps, {table} is {swept['over_chance']:+.2f} BLEU from random routing "
-        f"(one-sided p = {swept['p_chance']:.3f})."
-    )
-    if "validated" in swept:
-        return f"{verdict} Validation lines chose --semd-threshold {swept['validated']['threshold']}."
-    return f"{verdict} If these are validation lines, use --semd-threshold {swept['best_threshold']}."
-
-
 def _measure(measure: Ambiguity, outputs: Outputs) -> np.ndarray:
     return np.array([measure(source) for source in outputs.sources])
 
 
-def _descending(values: np.ndarray) -> np.ndarray:
+def descending(values: np.ndarray) -> np.ndarray:
     return np.argsort(-values, kind="stable")
