@@ -26,7 +26,7 @@ from sightword.cli.translate import translate
 from sightword.errors import UserError
 from sightword.runtime.extras import missing_extra
 from sightword.runtime.progress import log
-from sightword.runtime.tuning import rare_garbage_collection, reuse_freed_memory
+from sightword.runtime.tuning import exit_quickly, rare_garbage_collection, reuse_freed_memory
 
 app = typer.Typer(
     help="Translate a sentence together with its picture.",
@@ -86,6 +86,9 @@ def set_up(context: typer.Context, version: Version = False) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Without `arguments` it is the program, and the process is its own."""
+    if arguments is None:
+        exit_quickly()
     try:
         try:
             app(arguments, prog_name="sightword")

@@ -1,14 +1,10 @@
 """Options that several commands share. Each command gives its own default."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
-
-from sightword.data.lines import suffix_of
-from sightword.errors import UserError
 
 Target = Annotated[str, Option("--to", metavar="LANGUAGE", help="Language to translate into, such as de.")]
 Source = Annotated[str, Option("--from", metavar="LANGUAGE", help="Language of the text.")]
@@ -92,9 +88,3 @@ def languages_of(options: list[str]) -> list[str]:
 
     codes = (code.strip().lower() for option in options for code in option.split(","))
     return list(dict.fromkeys(re.sub(r"[-_]([a-z0-9]+)", subtag, code) for code in codes))
-
-
-def check_memory(memory: Path | None, pairs: Sequence[tuple[str, str]]) -> None:
-    """A table does not say what language its translations are in, as TMX does."""
-    if memory and suffix_of(memory) not in (".tmx", ".xml") and len(pairs) != 1:
-        raise UserError(f"{memory} is a table, and so for one pair of languages. Give one --to, or a TMX file.")

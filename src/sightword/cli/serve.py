@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from sightword.cli import options
+from sightword.cli.translator_options import TranslatorOptions, with_translator_options
 from sightword.errors import UserError
 
 Targets = Annotated[
@@ -23,32 +23,16 @@ Origins = Annotated[
 ]
 
 
+@with_translator_options
 def serve(
+    shared: TranslatorOptions,
     host: Host = "127.0.0.1",
     port: Port = 5000,
     api_key: ApiKey = None,
     origins: Origins = None,
     target: Targets = None,
-    source: options.Source = "en",
-    glossary: options.Glossaries = None,
-    memory: options.Memory = None,
-    encoding: options.Encoding = "utf-8",
-    formality: options.Formality = "formal",
-    gender: options.Gender = "picture",
-    model: options.Model = None,
-    text_model: options.TextModel = None,
-    endpoint: options.Endpoint = None,
-    llm: options.Llm = None,
-    llm_for: options.LlmFor = "all",
-    route: options.Route = "auto",
-    semd_table: options.SemdTable = None,
-    semd_threshold: options.SemdThreshold = None,
-    word_choice: options.WordChoice = None,
-    beam: options.Beam = 4,
-    device: options.Device = "auto",
 ) -> None:
     """Serve LibreTranslate's HTTP interface, with pictures, and a page to review files on."""
-    from sightword.jobs.settings import Settings, read_glossaries
     from sightword.languages.codes import parse_language
 
     try:
@@ -60,31 +44,10 @@ def serve(
 
     if api_key == "":
         raise UserError("--api-key is empty. Give a key, or leave the option out to run without one.")
-    if glossary and not target:
+    if shared.glossary and not target:
         raise UserError("--glossary needs --to, which says what language its terms are in.")
-    source = str(parse_language(source))
+    source = str(parse_language(shared.source))
     named = (pair.rpartition(":") for option in target or [] for pair in option.split(","))
     pairs = [(str(parse_language(own or source)), str(parse_language(language))) for own, _, language in named]
     pairs = list(dict.fromkeys(pairs))
-    options.check_memory(memory, pairs)
-    glossaries = read_glossaries(glossary or [], pairs, encoding)
-    settings = Settings(
-        source,
-        model,
-        text_model,
-        beam,
-        route,
-        semd_table,
-        semd_threshold,
-        word_choice,
-        glossaries,
-        formality,
-        gender,
-        device,
-        memory=memory,
-        endpoint=endpoint,
-        llm=llm,
-        llm_for=llm_for,
-        encoding=encoding,
-    )
-    run_server(settings, pairs, host, port, api_key, origins or [])
+    run_server(shared.settings(pairs, source=source), pairs, host, port, api_key, origins or [])

@@ -6,7 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sightword.cli import options
+from sightword.cli.translator_options import TranslatorOptions, with_translator_options
 from sightword.errors import UserError
+from sightword.runtime.tuning import no_garbage_collection
 
 Sentence = Annotated[str | None, Argument(metavar="[TEXT]", help="The text, unless --input names a file.")]
 Targets = Annotated[
@@ -43,10 +45,11 @@ Html = Annotated[bool, Option("--html", help="Each text is an HTML fragment.")]
 Explain = Annotated[bool, Option("--explain", help="Show each ambiguous word and its candidates.")]
 
 
+@with_translator_options
 def translate(
+    shared: TranslatorOptions,
     target: Targets,
     text: Sentence = None,
-    source: options.Source = "en",
     image: Image = None,
     input_file: Input = None,
     output: Output = Path("-"),
@@ -57,32 +60,15 @@ def translate(
     download_images: DownloadImages = False,
     text_column: TextColumns = None,
     image_column: ImageColumn = None,
-    encoding: options.Encoding = "utf-8",
     skip_broken: SkipBroken = False,
     html: Html = False,
     alt_only: AltOnly = False,
-    glossary: options.Glossaries = None,
-    memory: options.Memory = None,
-    formality: options.Formality = "formal",
-    gender: options.Gender = "picture",
-    model: options.Model = None,
-    text_model: options.TextModel = None,
-    endpoint: options.Endpoint = None,
-    llm: options.Llm = None,
-    llm_for: options.LlmFor = "all",
-    route: options.Route = "auto",
-    semd_table: options.SemdTable = None,
-    semd_threshold: options.SemdThreshold = None,
-    word_choice: options.WordChoice = None,
-    beam: options.Beam = 4,
-    device: options.Device = "auto",
     as_json: options.Json = False,
     explain: Explain = False,
 ) -> None:
     """Translate a sentence with its picture, or a whole file or folder."""
     from sightword.jobs.records import Job
     from sightword.jobs.running import translate_files, translate_sentence
-    from sightword.jobs.settings import Settings, read_glossaries
     from sightword.runtime.processes import Processes
 
     if (text is None) == (input_file is None):
@@ -92,29 +78,8 @@ def translate(
     if text is not None and (images or text_column or image_column or skip_broken or review):
         raise UserError("--images, --text-column, --image-column, --skip-broken and --review go with --input FILE.")
     targets = options.languages_of(target)
-    pairs = [(source, language) for language in targets]
-    options.check_memory(memory, pairs)
-    glossaries = read_glossaries(glossary or [], pairs, encoding)
-    device = Processes.current().own_device(device)
-    settings = Settings(
-        source,
-        model,
-        text_model,
-        beam,
-        route,
-        semd_table,
-        semd_threshold,
-        word_choice,
-        glossaries,
-        formality,
-        gender,
-        device,
-        memory,
-        endpoint,
-        llm,
-        llm_for,
-        encoding,
-    )
+    pairs = [(shared.source, language) for language in targets]
+    settings = shared.settings(pairs, device=Processes.current().own_device(shared.device))
     job = Job(
         input_file or Path(),
         targets,
@@ -123,19 +88,20 @@ def translate(
         image_dir=image_dir,
         text_columns=list(dict.fromkeys(text_column or [])),
         image_column=image_column,
-        encoding=encoding,
+        encoding=shared.encoding,
         html=html,
         as_json=as_json,
         explain=explain,
-        use_pictures=route != "never",
+        use_pictures=shared.route != "never",
         skip_broken=skip_broken,
-        source=source,
+        source=shared.source,
         alt_only=alt_only,
         download_images=download_images,
         overwrite=overwrite,
         review=review,
     )
     if text is None:
-        translate_files(job, settings, glossary or [])
+        translate_files(job, settings, shared.glossary or [])
     else:
-        translate_sentence(text, image or "", job, settings, glossary or [])
+        with no_garbage_collection():
+            translate_sentence(text, image or "", job, settings, shared.glossary or [])

@@ -32,6 +32,13 @@ def local_file(repository: str, name: str) -> Path | None:
     if Path(repository).is_dir():
         return Path(repository) / name
 
+    from huggingface_hub import constants
+
+    # The cache's documented layout. The client's own lookup would first import its HTTP library.
+    snapshots = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
+    if repository in REVISIONS and (pinned := snapshots / REVISIONS[repository] / name).is_file():
+        return pinned
+
     from huggingface_hub import try_to_load_from_cache
 
     try:

@@ -10,6 +10,7 @@ from typing import Any
 import numba
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from sightword.runtime.cache import entry_path, read_entry, write_entry
@@ -23,7 +24,8 @@ class LoopCache(NullCache):
         self._sources = (inspect.getfile(loop), helpers)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
+        # Numba's own cache refreshes the whole context, which imports every implementation, and SciPy with them.
+        rtsys.initialize(target_context)
         stored = read_entry(self._path(sig, target_context.codegen()))
         return CompileResult._rebuild(target_context, *pickle.loads(stored)) if stored else None
 

@@ -1,5 +1,6 @@
 """Settings of the whole process. They are for the command line: a program that imports Sightword keeps its own."""
 
+import atexit
 import ctypes
 import gc
 import platform
@@ -29,3 +30,23 @@ def rare_garbage_collection() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """For work that is nearly all loading, where every collection would find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        # This files all that was made as old. Otherwise the next allocation would have it walked.
+        gc.freeze()
+        gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
+def exit_quickly() -> None:
+    """Python's exit collects several times over all that PyTorch has imported, which takes half a second."""
+    atexit.register(gc.freeze)
