@@ -1,5 +1,7 @@
 import io
+import re
 import zipfile
+from xml.etree.ElementTree import canonicalize
 
 import openpyxl
 import pytest
@@ -91,3 +93,20 @@ def test_a_shop_export_in_a_workbook_is_translated_in_place():
 def test_a_bad_workbook_is_refused(members, message):
     with pytest.raises(UserError, match=message):
         open_store(packed(parts(ONE_ROW) | members), OPTIONS)
+
+
+def test_a_sheet_longer_than_the_parser_reads_at_once_keeps_all_but_the_changed_cells():
+    members = parts(saved(workbook(["text"], *([f"title {number}"] for number in range(3000)))))
+    anchor = b'<controls><anchor xmlns:xdr="urn:drawing"><xdr:row>7</xdr:row></anchor></controls>'
+    members[SHEET] = (
+        members[SHEET]
+        .replace(b"<worksheet ", b'<worksheet xmlns:x14ac="urn:x14ac" ')
+        .replace(b'<row r="9"', b'\n<row x14ac:dyDescent="0.25" r="9"')
+        .replace(b"</worksheet>", anchor + b"</worksheet>")
+    )
+    store = open_store(packed(members), OPTIONS)
+    output = store.render([Translated(segment.text.upper()) for segment in store.segments])
+    assert list(store.translations_in(output).values()) == [f"TITLE {number}" for number in range(3000)]
+    unchanged = re.sub(rb'<c r="B.*?</c>', b"", parts(output)[SHEET]).replace(b'"A1:B3001"', b'"A1:A3001"')
+    assert unchanged.count(b"xmlns") == 3
+    assert canonicalize(unchanged.decode()) == canonicalize(members[SHEET].decode())

@@ -56,6 +56,20 @@ def test_a_changed_line_is_translated_again(interrupted, translate, echoes):
     assert Path("out.txt").read_text().splitlines() == [f"{line} [de]" for line in changed]
 
 
+@pytest.mark.parametrize(("most_held", "batches"), [(10_000_000, 1), (1, 4)])
+def test_scattered_changes_share_a_batch_while_the_rows_held_back_are_few(
+    translate, echoes, monkeypatch, most_held, batches
+):
+    monkeypatch.setattr("sightword.jobs.chunks.MOST_HELD", most_held)
+    lines = [f"line {number}" for number in range(3 * CHUNK)]
+    translate("in.txt", "\n".join(lines), "--output", "out.txt")
+    echoes["de"].batches.clear()
+    lines[::100] = changed = [f"new {line}" for line in lines[::100]]
+    translate("in.txt", "\n".join(lines), "--output", "out.txt")
+    assert (len(echoes["de"].batches), translated(echoes["de"])) == (batches, changed)
+    assert Path("out.txt").read_text().splitlines() == [f"{line} [de]" for line in lines]
+
+
 def test_a_broken_picture_is_named_and_the_rows_above_it_are_kept(translate, echoes):
     Path("cut.png").write_bytes(Path("red.png").read_bytes()[:40])
     table = "text,image\na,red.png\nb,green.png\nc,cut.png\nd,\n"

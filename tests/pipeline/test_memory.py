@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sightword import Translator, UserError
 from sightword.pipeline import memory as memory_module
-from sightword.pipeline.memory import Memory, read_memory, read_model_pairs, save_model_pairs
+from sightword.pipeline.memory import Memory, open_memory, read_memory, read_model_pairs, save_model_pairs
 from sightword.pipeline.near_matches import with_near_matches
 from sightword.pipeline.tmx import write_tmx
 from sightword.terms.advice import Advisor
@@ -205,3 +205,11 @@ def test_an_adapted_model_remembers_its_pairs_and_those_of_its_start(sightword, 
         start = tmp_path / name
         assert sightword("train", "adapt", "--data", tmp_path, "--to", "de", "--out", start, *settings).code == 0
     assert Translator("de", model=start).translate("A dog. A cat.").text == "Ein Hund. Eine Katze."
+
+
+def test_translators_share_a_memory_until_its_file_changes(tmp_path):
+    (path := tmp_path / "memory.csv").write_text("source,target\nOak Sofa,Eichensofa\n")
+    memory = open_memory(path, "en", "de")
+    assert open_memory(path, "en", "de-CH") is memory
+    path.write_text("source,target\nOak Sofa,Sofa aus Eiche\n")
+    assert open_memory(path, "en", "de").exact("Oak Sofa") == "Sofa aus Eiche"

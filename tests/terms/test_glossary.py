@@ -37,3 +37,10 @@ def test_a_doubtful_row_is_named(tmp_path, rows, message):
 )
 def test_terms_match_whole_words(terms, text, expected):
     assert Glossary(terms, "en", "de").replace(text, lambda span: span.text) == expected
+
+
+def test_one_glossary_over_another_replaces_its_terms_in_any_case_and_keeps_the_longer_ones():
+    base = Glossary({"Tea": "Chai", "tea cup holder": "Halter"}, "en", "de")
+    both = Glossary({"tea": "Tee", "tea pot": "Kanne"}, "en", "de").over(base)
+    assert both.replace("Tea, tea pot, tea cup holders", lambda span: span.text) == "Tee, Kanne, Halter"
+    assert base.replace("tea pot", lambda span: span.text) == "Chai pot"

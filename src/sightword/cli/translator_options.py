@@ -7,7 +7,7 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 from sightword.cli import options
-from sightword.data.lines import suffix_of
+from sightword.data.lines import is_tmx
 from sightword.errors import UserError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class TranslatorOptions:
         from sightword.jobs.settings import Settings, read_glossaries
 
         # A table does not say what language its translations are in, as TMX does.
-        if self.memory and suffix_of(self.memory) not in (".tmx", ".xml") and len(pairs) != 1:
+        if self.memory and not is_tmx(self.memory) and len(pairs) != 1:
             raise UserError(
                 f"{self.memory} is a table, and so for one pair of languages. Give one --to, or a TMX file."
             )

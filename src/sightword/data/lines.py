@@ -74,6 +74,10 @@ def suffix_of(path: Path) -> str:
     return Path(Path(path).name.lower().removesuffix(".gz")).suffix
 
 
+def is_tmx(path: Path) -> bool:
+    return suffix_of(path) in (".tmx", ".xml")
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[IO[bytes]]:
     opener = gzip.open if path.suffix.lower() == ".gz" else open

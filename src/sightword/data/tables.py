@@ -6,6 +6,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ class MissingHeaderError(UserError):
     """No line of a file names the required columns."""
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """What two spellings of one column's name share: `Alt Text`, `alt_text`."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())

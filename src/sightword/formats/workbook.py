@@ -6,7 +6,9 @@ model, such as charts, shapes and the stored results of formulas.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
+from string import digits
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -21,7 +23,7 @@ from sightword.data.tables import (
     positions_of,
 )
 from sightword.errors import UserError
-from sightword.formats.office import Package
+from sightword.formats.office import Items, Package
 from sightword.formats.store import Options
 
 MAX_CELLS = 10_000_000
@@ -49,7 +51,7 @@ class Workbook:
         try:
             (book,) = self._package.related("", "officeDocument").values()
             shared = self._package.related(book, "sharedStrings").values()
-            self._strings = [_text(item) for part in shared for item in self._package.xml(part).iterfind("{*}si")]
+            self._strings = [_text(item) for part in shared for item in Items(self._package, part, "sst", "si")]
             parts = self._package.related(book, "worksheet")
             titles = {
                 parts[value]: sheet.get("name")
@@ -68,26 +70,26 @@ class Workbook:
 
     def changed(self, changes: Mapping[str, Mapping[str, str]], added: Sequence[str] = (), like: str = "") -> bytes:
         """`added` columns follow the last one in use, in the style of the column `like`."""
-        roots = {}
+        parts = {}
         for sheet in self.sheets:
-            root = roots[sheet.part] = self._package.xml(sheet.part)
+            rows, last_row = Items(self._package, sheet.part, "sheetData", "row", keep=True), 0
             numbers = {key: sheet.columns[position] for key, position in sheet.header.positions.items()}
             numbers |= {column_key(column): number for number, column in enumerate(added, sheet.width + 1)}
             texts = {row.number: changes.get(row.place, {}) for row in sheet.rows}
             texts[sheet.header.number] = {column: column for column in added}
-            for number, row in _rows(root):
-                cells = dict(_cells(row))
+            for number, row in _numbered(rows):
+                cells, last_row = dict(_cells(row)), max(last_row, number)
                 for column, text in texts.get(number, {}).items():
                     if text:
                         _set_text(row, number, cells, numbers[column_key(column)], text, numbers.get(column_key(like)))
-            for dimension in root.iterfind("{*}dimension") if added else ():
-                last_row = max(number for number, _ in _rows(root))
+            for dimension in rows.root.iterfind("{*}dimension") if added else ():
                 dimension.set("ref", f"A1:{_letters(sheet.width + len(added))}{last_row}")
-        return self._package.with_parts(roots)
+            parts[sheet.part] = rows.serialised()
+        return self._package.with_parts(parts)
 
     def _read_sheet(self, part: str, title: str, required: Sequence[str]) -> Sheet | None:
-        root = self._package.xml(part)
-        filled = ((number, values) for number, row in _rows(root) if (values := self._values(row)))
+        items = Items(self._package, part, "sheetData", "row")
+        filled = ((number, values) for number, row in _numbered(items) if (values := self._values(row)))
         width = 0
         for number, names in islice(filled, MAX_LINES_ABOVE_HEADER + 1):
             self.first_lines.append("\t".join(" ".join(name.split()) for name in names.values()))
@@ -105,40 +107,40 @@ class Workbook:
             Row(n, f"{self._name}, sheet {title}, row {n}", columns, [values.get(c, "") for c in names], positions)
             for n, values in body
         )
-        merged = (_number(cells.get("ref", "").rpartition(":")[2]) for cells in root.iterfind("{*}mergeCells/*"))
+        merged = (_number(cells.get("ref", "").rpartition(":")[2]) for cells in items.root.iterfind("{*}mergeCells/*"))
         return Sheet(part, header, list(names), max(width, *merged, *(max(values) for _, values in body)), rows)
 
     def _values(self, row: Any) -> dict[int, str]:
         """A formula has its stored result, which may be empty."""
         values = {}
         for number, cell in _cells(row):
-            value = cell.findtext("{*}v") or ""
-            if cell.get("t") == "s" and value:
+            kind, value = cell.get("t"), "".join(each.text or "" for each in cell.iterchildren("{*}v"))
+            if kind == "s" and value:
                 value = self._strings[int(value)]
-            elif cell.get("t") == "inlineStr":
-                value = "".join(map(_text, cell.iterfind("{*}is")))
+            elif kind == "inlineStr":
+                value = "".join(map(_text, cell.iterchildren("{*}is")))
             if value.strip() or cell.find("{*}f") is not None:
                 values[number] = value
         return values
 
 
-def _rows(root: Any) -> Iterator[tuple[int, Any]]:
+def _numbered(rows: Items) -> Iterator[tuple[int, Any]]:
     number = 0
-    for row in root.iterfind("{*}sheetData/{*}row"):
+    for row in rows:
         number = int(row.get("r") or number + 1)
         yield number, row
 
 
 def _cells(row: Any) -> Iterator[tuple[int, Any]]:
     number = 0
-    for cell in row.iterfind("{*}c"):
-        number = _number(cell.get("r", "")) or number + 1
+    for cell in row.iterchildren("{*}c"):
+        number = _number(cell.get("r", "").rstrip(digits)) or number + 1
         yield number, cell
 
 
 def _text(item: Any) -> str:
     """Runs of rich text are joined, and phonetic guides are left out."""
-    text = "".join(run.text or "" for path in ("{*}t", "{*}r/{*}t") for run in item.iterfind(path))
+    text = "".join(run.text or "" for run in item.iter("{*}t") if not run.getparent().tag.endswith("rPh"))
     return ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
@@ -161,6 +163,7 @@ def _set_text(row: Any, row_number: int, cells: dict[int, Any], column: int, tex
         run.text = NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
+@lru_cache(maxsize=1024)
 def _number(reference: str) -> int:
     """2 for `B7`, and 0 for no reference."""
     letters = match[0] if (match := REFERENCE.match(reference)) else ""

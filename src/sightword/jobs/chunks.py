@@ -2,7 +2,7 @@
 
 import queue
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
@@ -14,6 +14,8 @@ CHUNK = 512
 # The first chunk is small, so that the first results come, and are saved, soon.
 FIRST_CHUNK = 64
 SECONDS_OF_SILENCE = 0.01
+# What the rows that are held back may come to, in characters. Each also counts for its own upkeep.
+MOST_HELD, ROW_UPKEEP = 10_000_000, 500
 
 
 def file_chunks(items: Iterator[T], processes: int) -> Iterator[list[T]]:
@@ -21,6 +23,23 @@ def file_chunks(items: Iterator[T], processes: int) -> Iterator[list[T]]:
     while chunk := list(islice(items, size * processes)):
         yield chunk
         size = CHUNK
+
+
+def worth_a_batch(
+    chunks: Iterator[list[T]], is_waiting: Callable[[T], bool], size: Callable[[T], int]
+) -> Iterator[list[T]]:
+    """Joins chunks that have only a few rows left to translate, as when a catalogue has changed here and there."""
+    held: list[T] = []
+    waiting = total = 0
+    for chunk in chunks:
+        held += chunk
+        waiting += sum(map(is_waiting, chunk))
+        total += sum(map(size, chunk)) + ROW_UPKEEP * len(chunk)
+        if not waiting or 2 * waiting >= len(chunk) or total >= MOST_HELD:
+            yield held
+            held, waiting, total = [], 0, 0
+    if held:
+        yield held
 
 
 def pipe_chunks(items: Iterator[T], processes: int) -> Iterator[list[T]]:

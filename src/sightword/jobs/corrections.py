@@ -43,6 +43,7 @@ class Corrections:
         self.kept = 0
         if not job.overwrite:
             self._read_output()
+        self._has_corrections = any(ledger.entries("standing", "author = ? LIMIT 1", Author.PERSON))
 
     def enter(self, segment: Segment) -> tuple[int, Entry | None]:
         """The segment's number in the new output, and what stands for it in the old one."""
@@ -157,7 +158,7 @@ class Corrections:
         )
 
     def _with_outdated_correction(self, number: int, standing: Entry | None, outcome: Outcome) -> Outcome:
-        if self._document.format.positional:
+        if self._document.format.positional or not self._has_corrections:
             return outcome
         (entry,) = self._ledger.entries("fresh", "rowid = ?", number)
         outdated = "target = ? AND key = ? AND source != ? AND author = ? LIMIT 1"

@@ -1,7 +1,7 @@
 """A job's input as rows of segments, whether its format streams or is held whole."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -19,11 +19,14 @@ from sightword.jobs.records import Job, Outcome
 
 @dataclass(frozen=True)
 class Document:
-    """The output is `head`, then what each part renders, then `tail()`. `data` is the input, if it is held whole."""
+    """The output is `head`, then what each part renders, then `tail()`.
+
+    `data` is the input, if it is held whole. Only then can `parts` be gone through twice.
+    """
 
     format: Format
     options: Options
-    parts: Iterator[Part]
+    parts: Iterable[Part]
     head: bytes = b""
     tail: Callable[[], bytes] = bytes
     data: bytes | None = None
@@ -56,7 +59,7 @@ def open_document(job: Job) -> Document:
     if not job.as_json:
         return document
     parts = document.parts if kind.multilingual else (_for_each_target(part, job) for part in document.parts)
-    return replace(document, parts=parts, head=b"", tail=bytes)
+    return replace(document, parts=parts if kind.streams else list(parts), head=b"", tail=bytes)
 
 
 def json_line(segment: Segment, outcome: Outcome, job: Job, named: bool = False) -> str:
@@ -109,7 +112,7 @@ def _held_whole(kind: Format, options: Options, data: bytes) -> Document:
     def placed(segment: Segment) -> Segment:
         return segment if options.name in segment.place else segment._replace(place=f"{options.name}, {segment.place}")
 
-    parts = (Part([placed(segment)], collect) for segment in store.segments)
+    parts = [Part([placed(segment)], collect) for segment in store.segments]
     lack = getattr(store, "without_pictures", None)
     return Document(kind, options, parts, b"", lambda: store.render(translations), data, lack)
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from sightword.data.pictures import MISSING_PICTURES_SHOWN, missing_pictures_error
 from sightword.errors import UserError
 from sightword.formats.store import Segment, Translated
 from sightword.formats.streams import Part, encode
-from sightword.jobs.chunks import file_chunks, pipe_chunks
+from sightword.jobs.chunks import file_chunks, pipe_chunks, worth_a_batch
 from sightword.jobs.corrections import Corrections
 from sightword.jobs.destination import is_stream, open_destination, refuse_overwriting, workplace_of
 from sightword.jobs.documents import Document, json_line, open_document
@@ -22,11 +22,11 @@ from sightword.jobs.pictures import Located, Pictures
 from sightword.jobs.reading_back import with_approval
 from sightword.jobs.records import Job, Outcome, Task
 from sightword.jobs.review import Review
-from sightword.jobs.settings import file_stamp
 from sightword.jobs.sharing import Translate
 from sightword.jobs.translating import SKIP_ADVICE
 from sightword.runtime.processes import Processes
 from sightword.runtime.progress import log, progress
+from sightword.runtime.storage import file_stamp
 from sightword.text.limits import check_text
 
 LACKING_PICTURE_WEIGHT = 1.0
@@ -55,6 +55,20 @@ class _Slot:
     outcome: Outcome | None = None
 
 
+class _Row(NamedTuple):
+    part: Part
+    slots: list[_Slot]
+
+    def waiting(self) -> list[tuple[_Slot, Task]]:
+        return [(slot, slot.task) for slot in self.slots if slot.task and not slot.outcome]
+
+    def is_waiting(self) -> bool:
+        return bool(self.waiting())
+
+    def size(self) -> int:
+        return sum(len(segment.text) + len(segment.picture or "") for segment in self.part.segments)
+
+
 class FileJob:
     def __init__(self, job: Job, run: Run) -> None:
         self._job, self._run = job, run
@@ -65,13 +79,17 @@ class FileJob:
     def translate(self) -> None:
         job = self._job
         self._protect(job.input, job.picture_list)
+        self._document = open_document(job)
         total = None if job.reads_pipe else self._survey()
-        self._document = document = open_document(job)
+        if total is not None and self._document.format.streams:
+            self._document = open_document(job)
+        document = self._document
         self._remark_on_pictures(document)
-        chunks = (pipe_chunks if job.reads_pipe else file_chunks)(document.parts, Processes.current().count)
+        chunks = (pipe_chunks if job.reads_pipe else file_chunks)(iter(document.parts), Processes.current().count)
+        recalled = map(self._recalled, chunks)
         with self._destination() as output, progress("Translating", total) as advance:
             output.write(document.head)
-            for chunk in chunks:
+            for chunk in recalled if job.reads_pipe else worth_a_batch(recalled, _Row.is_waiting, _Row.size):
                 for part, slots in self._translated(chunk):
                     output.write(encode(self._render(part, slots)))
                 output.flush()
@@ -99,7 +117,6 @@ class FileJob:
 
     def _survey(self) -> int:
         """Read the input once for the faults that need no model, and count its parts."""
-        self._document = open_document(self._job)
         count = missing = 0
         shown: list[str] = []
         for part in self._document.parts:
@@ -132,10 +149,10 @@ class FileJob:
         target = segment.target or job.targets[0]
         return Task(segment.place, segment.text, target, segment.html or job.html, picture, error), caution
 
-    def _translated(self, chunk: Sequence[Part]) -> Iterator[tuple[Part, list[_Slot]]]:
-        """What precedes a failure is saved, and given, before the failure is raised."""
-        rows = [[_Slot(segment) for segment in part.segments] for part in chunk]
-        slots = [slot for row in rows for slot in row]
+    def _recalled(self, chunk: Sequence[Part]) -> list[_Row]:
+        """Each segment with its correction, its saved result or else its task."""
+        rows = [_Row(part, [_Slot(segment) for segment in part.segments]) for part in chunk]
+        slots = [slot for row in rows for slot in row.slots]
         if self._corrections:
             for slot in slots:
                 slot.number, slot.standing = self._corrections.enter(slot.segment)
@@ -144,20 +161,22 @@ class FileJob:
         for slot in wanted:
             slot.task, slot.caution = self._task(slot.segment)
             slot.outcome = self._saved(slot.task)
-        waiting = [
-            new for row in rows if (new := [(slot, slot.task) for slot in row if slot.task and not slot.outcome])
-        ]
+        return rows
+
+    def _translated(self, rows: Sequence[_Row]) -> Iterator[_Row]:
+        """What precedes a failure is saved, and given, before the failure is raised."""
+        waiting = [new for row in rows if (new := row.waiting())]
         done, failure = self._run.translate([[task for _, task in row] for row in waiting]) if waiting else ([], None)
-        for row, outcomes in zip(waiting, done, strict=False):
-            for (slot, task), slot.outcome in zip(row, outcomes, strict=True):
+        for new, outcomes in zip(waiting, done, strict=False):
+            for (slot, task), slot.outcome in zip(new, outcomes, strict=True):
                 if self._ledger:
                     self._ledger.save(self._basis(task), slot.outcome)
         if self._ledger:
             self._ledger.commit()
-        for part, row_slots in zip(chunk, rows, strict=True):
-            if any(slot.task and not slot.outcome for slot in row_slots):
+        for row in rows:
+            if row.is_waiting():
                 raise UserError(failure)
-            yield part, row_slots
+            yield row
 
     def _saved(self, task: Task) -> Outcome | None:
         saved = self._ledger.recall(self._basis(task)) if self._ledger else None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from sightword.errors import UserError
 from sightword.jobs.destination import WEIGHTS
+from sightword.runtime.storage import file_stamp
 from sightword.terms.glossary import read_glossary
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Settings:
     encoding: str = "utf-8"  # of the memory
 
     def load(self, target: str) -> "Translator":
-        from sightword.pipeline.memory import read_memory
+        from sightword.pipeline.memory import open_memory
         from sightword.pipeline.translator import Translator
 
         return Translator(
@@ -56,7 +57,7 @@ class Settings:
             word_choice=self.word_choice,
             formality=self.formality,
             gender=self.gender,
-            memory=self.memory and read_memory(self.memory, self.source, target, self.encoding),
+            memory=self.memory and open_memory(self.memory, self.source, target, self.encoding),
             endpoint=self.endpoint,
             llm=self.llm,
             llm_for=self.llm_for,
@@ -72,15 +73,6 @@ class Settings:
         weights = [file for model in models for file in sorted(model.rglob("*")) if file.suffix in WEIGHTS]
         stamps = [file_stamp(path) for path in weights + self.files()]
         return hashlib.sha256(ascii((version("sightword"), self, stamps)).encode()).hexdigest()
-
-
-def file_stamp(path: Path) -> str:
-    """Changes when the file does, but not when its folder is moved."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return str(path)
-    return f"{path.name} {status.st_size} {status.st_mtime_ns}"
 
 
 def read_glossaries(paths: Sequence[Path], pairs: Sequence[Pair], encoding: str) -> dict[Pair, dict[str, str]]:

@@ -1,6 +1,8 @@
 """Translating a chunk of rows: the work that torchrun's processes share."""
 
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -12,24 +14,30 @@ if TYPE_CHECKING:
     from sightword.pipeline.translator import Translator
 
 SKIP_ADVICE = "--skip-broken translates such rows without their picture and marks them."
+# A picture is checked by decoding it, which for the largest takes hundreds of megabytes.
+MOST_DECODED_AT_ONCE = 4
 
 
 def translate_rows(rows: list[list[Task]], translator_for: Callable[[str], "Translator"], skip: bool) -> Outcomes:
+    translators = {target: translator_for(target) for target in dict.fromkeys(task.target for task in chain(*rows))}
+
+    def check(row: list[Task]) -> list[Task]:
+        return [_check(task, translators[task.target], skip) for task in row]
+
     checked: list[list[Task]] = []
     failure = None
-    for row in rows:
-        translators = [translator_for(task.target) for task in row]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_DECODED_AT_ONCE)) as decoders:
         try:
-            checked.append([_check(task, translator, skip) for task, translator in zip(row, translators, strict=True)])
+            for row in (decoders.map if any(task.picture for task in chain(*rows)) else map)(check, rows):
+                checked.append(row)
         except UserError as error:
-            failure = f"{row[0].place}: {error}"
-            break
+            failure = f"{rows[len(checked)][0].place}: {error}"
     tasks = list(chain(*checked))
     outcomes: dict[Task, Outcome] = {}
     for target, html in dict.fromkeys((task.target, task.html) for task in tasks):
         batch = [task for task in tasks if (task.target, task.html) == (target, html)]
         texts, pictures = [task.text for task in batch], [task.picture for task in batch]
-        for task, result in zip(batch, translator_for(target).translate_batch(texts, pictures, html=html), strict=True):
+        for task, result in zip(batch, translators[target].translate_batch(texts, pictures, html=html), strict=True):
             outcomes[task] = Outcome(result.as_json(), result.doubt, task.picture_error)
     return [[outcomes[task] for task in row] for row in checked], failure
 

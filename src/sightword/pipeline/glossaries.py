@@ -5,22 +5,18 @@ from pathlib import Path
 
 from sightword.terms.glossary import Glossary, read_glossary
 from sightword.terms.lexicon import find_lexicon
-from sightword.text.sentences import tidy
 
 GlossarySetting = str | Path | Mapping[str, str] | None
 
 
 class Glossaries:
     def __init__(self, setting: GlossarySetting, source: str, target: str) -> None:
-        self._terms, self._languages = _terms_of(setting), (source, target)
-        self._standing = self._glossary(self._terms)
+        self._languages = (source, target)
+        self._standing = self._glossary(_terms_of(setting))
 
     def under(self, setting: GlossarySetting) -> Glossary:
-        if not (terms := _terms_of(setting)):
-            return self._standing
-        replaced = {tidy(str(source)).casefold() for source in terms}
-        kept = {source: term for source, term in self._terms.items() if tidy(source).casefold() not in replaced}
-        return self._glossary(kept | terms)
+        terms = _terms_of(setting)
+        return self._glossary(terms).over(self._standing) if terms else self._standing
 
     def _glossary(self, terms: dict[str, str]) -> Glossary:
         return Glossary(terms, *self._languages, find_lexicon(*self._languages) if terms else None)

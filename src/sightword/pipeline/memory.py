@@ -6,17 +6,18 @@ from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from weakref import WeakValueDictionary
 from zlib import crc32
 
 import numpy as np
 
-from sightword.data.lines import suffix_of
+from sightword.data.lines import is_tmx
 from sightword.data.tables import read_table
 from sightword.engines.protocol import Pair
 from sightword.errors import UserError
 from sightword.languages.codes import parse_language
 from sightword.pipeline.tmx import read_tmx
-from sightword.runtime.storage import check_format, replacing
+from sightword.runtime.storage import check_format, file_stamp, replacing
 from sightword.terms.glossary import TOKEN
 from sightword.text.sentences import tidy
 
@@ -29,8 +30,6 @@ LONGEST_NEAR = 600  # characters; only a sentence is looked for, and none is as 
 # These bound the cost of a lookup, whatever the size of the memory.
 MOST_PER_BIGRAM = 1000
 MOST_COMPARED = 24
-
-MemorySetting = str | Path | Mapping[str, str] | None
 
 
 class Memory:
@@ -49,6 +48,10 @@ class Memory:
 
     def exact(self, text: str) -> str | None:
         return self._targets.get(_key(text))
+
+    def prepare(self) -> None:
+        """Index it now. Otherwise the first lookup of a near match does."""
+        self.near("word")
 
     def near(self, text: str) -> list[Pair]:
         """The likest first, and of equals the latest."""
@@ -74,17 +77,31 @@ class Memory:
         return sources, np.sort(np.fromiter(entries, np.uint64))
 
 
+MemorySetting = str | Path | Mapping[str, str] | Memory | None
+
+_in_use: WeakValueDictionary[object, Memory] = WeakValueDictionary()
+
+
+def open_memory(path: Path, source: str, target: str, encoding: str = "utf-8") -> Memory:
+    """Translators that would read the same pairs, as a server's for each formality do, share them and their index."""
+    key = (path.absolute(), file_stamp(path), (source, target) if is_tmx(path) else encoding)
+    if (memory := _in_use.get(key)) is None:
+        memory = _in_use[key] = Memory(read_memory(path, source, target, encoding).items())
+    return memory
+
+
 def read_memory(path: Path, source: str, target: str, encoding: str = "utf-8") -> dict[str, str]:
     """TMX, or a table with the columns `source` and `target`. A later row corrects an earlier one."""
-    if suffix_of(path) in (".tmx", ".xml"):
+    if is_tmx(path):
         return read_tmx(path, parse_language(source), parse_language(target))
     rows = read_table(path, ["source", "target"], encoding)
     return {row["source"]: row["target"] for row in rows if row["target"].strip()}
 
 
 def memory_of(setting: MemorySetting, source: str, target: str) -> Memory:
-    pairs = read_memory(Path(setting), source, target) if isinstance(setting, str | Path) else setting
-    return Memory((pairs or {}).items())
+    if isinstance(setting, str | Path):
+        return Memory(read_memory(Path(setting), source, target).items())
+    return setting if isinstance(setting, Memory) else Memory((setting or {}).items())
 
 
 def save_model_pairs(folder: Path, pairs: Iterable[tuple[str, str]], start: str) -> None:

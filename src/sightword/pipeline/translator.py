@@ -115,7 +115,8 @@ class Translator:
         return self._checker.check(text, image)
 
     def prepare(self) -> None:
-        """Load, and so download, all that a picture could need. Otherwise the first to need it does."""
+        """Index the memory, and load (so download) all that a picture could need. Else its first use does."""
+        self._pipeline.memories.own.prepare()
         if self._pipeline.advising.route != "never":
             self._pipeline.advising.prepare()
             if self._lineup.native:

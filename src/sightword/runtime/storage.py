@@ -44,3 +44,12 @@ def check_format(found: object, supported: int, path: Path, oldest: int | None =
             f"{path} has format version {found}, and this Sightword reads version {supported}. "
             "Upgrade Sightword to open it."
         )
+
+
+def file_stamp(path: Path) -> str:
+    """Changes when the file does, but not when its folder is moved."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return str(path)
+    return f"{path.name} {status.st_size} {status.st_mtime_ns}"

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from copy import copy
 from pathlib import Path
 
 import regex
@@ -47,7 +48,15 @@ class Glossary:
             if not source.strip() or not term.strip():
                 raise UserError(f"The glossary entry {source!r}: {term!r} has an empty side.")
             self._entries.setdefault(_key(source), {})[tidy(source)] = tidy(term)
-        self._most_tokens = max(map(len, self._entries), default=0)
+        # By a term's first word, the most words that such a term has.
+        self._reach = {key[0]: len(key) for key in sorted(self._entries, key=len)}
+
+    def over(self, base: "Glossary") -> "Glossary":
+        """These terms, and those of `base` that they do not replace in any case."""
+        both = copy(self)
+        both._entries = base._entries | self._entries
+        both._reach = base._reach | {word: max(most, base._reach.get(word, 0)) for word, most in self._reach.items()}
+        return both
 
     def replace(self, text: str, mask: Callable[[Span], str]) -> str:
         """The text with `mask(span)` for each term."""
@@ -57,7 +66,7 @@ class Glossary:
         for first, token in enumerate(tokens):
             if token.start() < position:
                 continue
-            for last in reversed(range(first, min(first + self._most_tokens, len(tokens)))):
+            for last in reversed(range(first, min(first + self._reach.get(words[first], 1), len(tokens)))):
                 found = text[token.start() : tokens[last].end()]
                 span = self._look_up(tuple(words[first : last + 1]), found)
                 if span and not (first == last and self._is_noun_for_verb(span, text, token.start())):

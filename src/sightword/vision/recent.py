@@ -13,6 +13,7 @@ from sightword.data.pictures import Picture, open_picture, picture_digest
 from sightword.vision.encoders import load_encoder
 
 CACHED_PICTURES = 512
+CACHED_CHECKS = 65_536  # Only a digest is kept of each.
 
 _lock = threading.Lock()
 
@@ -32,7 +33,7 @@ def check_picture(picture: Picture) -> CheckedPicture:
     return checked
 
 
-@cached(LRUCache(CACHED_PICTURES), key=lambda checked: checked.digest, lock=_lock)
+@cached(LRUCache(CACHED_CHECKS), key=lambda checked: checked.digest, lock=_lock)
 def _decode(checked: CheckedPicture) -> None:
     open_picture(checked.picture, size=1)
 
