@@ -1,13 +1,14 @@
-"""Linear layers in 8-bit integers, on oneDNN's kernels for the CPU."""
+"""Linear layers in 8-bit integers, for the CPU."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from sightword.runtime.kernels import Floats, compiled, rows_of
+from sightword.runtime.avx2_product import Avx2Product, suits_this_processor
+from sightword.runtime.kernels import Bytes, Floats, compiled, rows_of
+from sightword.runtime.sparse_product import SparseProduct
 
 # Without VNNI, pairs of products are summed in 16 bits, which only 7-bit weights cannot overflow. Processors with
 # VNNI get the same weights, and so the same results.
@@ -25,56 +26,70 @@ def quantise_weight(weight: Tensor, limit: int = WEIGHT_LIMIT) -> tuple[Tensor, 
 class Int8Linear(nn.Module):
     """Each row of the input gets its own scale, so that no row's result depends on the others.
 
-    With `rectified`, the input goes through ReLU first, and all eight bits go to its size.
+    With `rectified`, the input goes through ReLU first, and all eight bits go to its size. Every kind of product
+    gives the same integers.
     """
+
+    ROWS_VARY = False
 
     def __init__(self, values: Tensor, scale: Tensor, bias: Tensor | None, rectified: bool = False) -> None:
         super().__init__()
         self.out_features, self.in_features = values.shape
         self.rectified = rectified
-        self.packed = torch.ops.onednn.qlinear_prepack(values, None)
+        self.product: Callable[[Bytes], Floats]
+        if rectified:
+            self.product = SparseProduct(values.numpy())
+        elif suits_this_processor():
+            self.product = Avx2Product(values.numpy())
+        else:
+            self.product = OneDnnProduct(values, self.ROWS_VARY)
         self.scale = rows_of(scale)[0].copy()  # It may be a view that keeps a whole file mapped.
         self.bias = rows_of(torch.zeros(self.out_features) if bias is None else bias)[0].copy()
-        # oneDNN is left the integers alone: each of its kernels rounds a scale and a bias in its own way.
-        self.ones, self.zero_points = torch.ones(self.out_features), torch.zeros(self.out_features, dtype=torch.long)
-        # The fast kernels take unsigned inputs. Told of a zero point, they work out its effect at every call.
-        self.offset = np.zeros(self.out_features, np.float32)
-        if not rectified:
-            self.offset = self._multiply(torch.full((1, self.in_features), _ZERO, dtype=torch.uint8)).numpy()[0]
 
     def forward(self, states: Tensor) -> Tensor:
         """[..., inputs] -> float32 [..., outputs]"""
-        rows = rows_of(states)
-        values = np.empty((self._padded(len(rows)), self.in_features), np.uint8)
-        steps = _quantise_rows(rows, self.rectified, values)
-        result = self._multiply(torch.from_numpy(values)).numpy()[: len(rows)]
-        _rescale_rows(result, self.offset, self.scale, steps, self.bias)
+        values, steps = _quantise_rows(rows_of(states), self.rectified)
+        result = self.product(values)
+        _rescale_rows(result, self.scale, steps, self.bias)
         return torch.from_numpy(result.reshape(*states.shape[:-1], self.out_features))
-
-    def _padded(self, rows: int) -> int:
-        return rows
-
-    def _multiply(self, values: Tensor) -> Tensor:
-        return torch.ops.onednn.qlinear_pointwise.default(
-            values, 1.0, 0, self.packed, self.ones, self.zero_points, None,
-            1.0, 0, torch.float32, "none", [], "",
-        )  # fmt: skip
 
 
 class AnyRowsInt8Linear(Int8Linear):
-    """For inputs whose number of rows keeps changing.
+    """For inputs whose number of rows keeps changing."""
 
-    oneDNN compiles and keeps a kernel for each number, at 0.4 MB apiece, so the number is rounded up.
+    ROWS_VARY = True
+
+
+class OneDnnProduct:
+    """oneDNN is left the integers alone: each of its kernels rounds a scale and a bias in its own way.
+
+    It compiles and keeps a kernel for each number of rows, at 0.4 MB apiece, so a number that varies is rounded up.
     """
 
-    def _padded(self, rows: int) -> int:
-        return rows + -rows % max(8, 2 ** rows.bit_length() // 16) if rows > 8 else rows
+    def __init__(self, weights: Tensor, rows_vary: bool) -> None:
+        self.packed, self.rows_vary = torch.ops.onednn.qlinear_prepack(weights, None), rows_vary
+        self.ones, self.zero_points = torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long)
+        # The fast kernels take unsigned inputs. Told of a zero point, they work out its effect at every call.
+        self.offset = self._multiply(np.full((1, weights.shape[1]), _ZERO, np.uint8))
+
+    def __call__(self, inputs: Bytes) -> Floats:
+        rows = len(inputs)
+        if self.rows_vary and rows > 8 and (spare := -rows % max(8, 2 ** rows.bit_length() // 16)):
+            inputs = np.concatenate([inputs, inputs[:spare]])
+        sums = self._multiply(inputs)[:rows]
+        return np.subtract(sums, self.offset, out=sums)
+
+    def _multiply(self, inputs: Bytes) -> Floats:
+        return torch.ops.onednn.qlinear_pointwise.default(
+            torch.from_numpy(inputs), 1.0, 0, self.packed, self.ones, self.zero_points, None,
+            1.0, 0, torch.float32, "none", [], "",
+        ).numpy()  # fmt: skip
 
 
 @compiled
-def _quantise_rows(rows: Floats, rectified: bool, values: NDArray[np.uint8]) -> Floats:
-    """Fills `values`, and returns the size of one step in each row."""
-    steps = np.empty(len(rows), np.float32)
+def _quantise_rows(rows: Floats, rectified: bool) -> tuple[Bytes, Floats]:
+    """The values, and the size of one step in each row."""
+    values, steps = np.empty(rows.shape, np.uint8), np.empty(len(rows), np.float32)
     levels, offset = np.float32(255 if rectified else 127), np.float32(0.5 if rectified else _ZERO + 0.5)
     # Floats that are not negative are ordered as their bits are, and a negative one's bits are below 0.
     bits, kept = rows.view(np.int32), np.int32(-1 if rectified else 2**31 - 1)
@@ -86,15 +101,15 @@ def _quantise_rows(rows: Floats, rectified: bool, values: NDArray[np.uint8]) -> 
         steps[row], gain = peak / levels, levels / peak
         for column in range(rows.shape[1]):
             values[row, column] = np.int32(max(rows[row, column] * gain + offset, np.float32(0)))
-    return steps
+    return values, steps
 
 
 @compiled
-def _rescale_rows(result: Floats, offset: Floats, scale: Floats, steps: Floats, bias: Floats) -> None:
+def _rescale_rows(result: Floats, scale: Floats, steps: Floats, bias: Floats) -> None:
     for row in range(len(result)):
         step = steps[row]
         for column in range(result.shape[1]):
-            result[row, column] = (result[row, column] - offset[column]) * scale[column] * step + bias[column]
+            result[row, column] = result[row, column] * scale[column] * step + bias[column]
 
 
 def linear_layers(module: nn.Module) -> Iterator[tuple[str, nn.Linear]]:

@@ -17,18 +17,20 @@ from torch import Tensor
 
 from sightword.runtime.loop_cache import LoopCache
 
+Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
 
-def compiled(loop: Callable[..., Any], any_order: bool = False) -> Callable[..., Any]:
+def compiled(loop: Callable[..., Any], any_order: bool = False, helpers: str = __file__) -> Callable[..., Any]:
     """Compiled at its first call and kept in the cache. It runs without the interpreter's lock.
 
-    `any_order` lets sums be reordered, and so vectorised. Infinities always keep their meaning.
+    `any_order` lets sums be reordered, and so vectorised. Infinities always keep their meaning. `helpers` is the
+    one other file whose code the loop holds.
     """
     freedoms = {"nsz", "nnan", "reassoc", "contract"} if any_order else {"nsz", "nnan"}
     dispatcher: Any = numba.njit(loop, nogil=True, fastmath=freedoms, error_model="numpy")
-    dispatcher._cache = LoopCache(loop, __file__)
+    dispatcher._cache = LoopCache(loop, helpers)
     return dispatcher
 
 
