@@ -39,6 +39,15 @@ def descriptions(data: Path, language: str) -> list[str]:
     return [as_sentence(line) for line in outside_task_1(lines, data) if 3 <= len(line.split()) <= 40]
 
 
+def pictures_of_descriptions(data: Path) -> dict[str, str]:
+    """For each English description whose photo is on disk, the photo's name."""
+    names = [name.strip() for name in read_lines(data / "data/task2/image_splits/train_images.txt")]
+    on_disk = {name for name in names if (data / "images" / name).is_file()}
+    files = sorted((data / "data/task2/raw").glob("train.?.en.gz"))
+    described = (pair for path in files for pair in zip(read_lines(path), names, strict=True))
+    return {as_sentence(line): name for line, name in described if name in on_disk}
+
+
 def rarest_first(sentences: Sequence[str], data: Path) -> list[str]:
     """By the share of their words that training hardly has. A word used only once is probably a typing error."""
     trained = Counter(word for example in read_split(data, "train", "en", "de") for word in _words(example.text))

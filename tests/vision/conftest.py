@@ -19,7 +19,7 @@ def _reference(name):
         return tf.ViTMAEForPreTraining(tf.ViTMAEConfig(mask_ratio=0.0, **vit, **decoder))
     if name == "vit":
         return tf.ViTForImageClassification(tf.ViTConfig(**vit))
-    if name == "siglip2":
+    if name.startswith("siglip2"):
         return tf.SiglipModel(tf.SiglipConfig(vision_config=vit, text_config=TINY))
     sizes = {"embedding_size": 8, "hidden_sizes": [16, 32, 64], "depths": [2, 1, 2]}
     return tf.ResNetForImageClassification(tf.ResNetConfig(**sizes))

@@ -15,6 +15,10 @@ from sightword.vision.vit import regions_of
 def transformers_features(name, model, pixels):
     if name == "siglip2":
         return model.vision_model(pixels).pooler_output[:, None]
+    if name == "siglip2-regions":
+        patches, halves = model.vision_model(pixels).last_hidden_state.unflatten(1, (4, 4)), (slice(3), slice(1, 4))
+        regions = [patches[:, rows, columns].flatten(1, 2) for rows in halves for columns in halves]
+        return torch.stack([model.vision_model.head(region) for region in regions], dim=1)
     if name == "resnet50":
         return model.resnet(pixels).pooler_output.flatten(1)[:, None]
     in_order = {"noise": torch.arange(16.0).expand(len(pixels), -1)} if name == "mae" else {}

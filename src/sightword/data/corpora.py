@@ -48,14 +48,24 @@ def read_split(
     folder = Path(folder)
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder.")
+    pictures = image_dir or picture_folder(folder, split)
     if (task := folder / "data" / "task1").is_dir():
         split = MULTI30K_TEST if split == "test" else split
-        names = task / "image_splits" / f"{split}.txt"
-        return _read_aligned(task / "raw", split, (source, target), names, image_dir or folder / "images")
-    if (folder / "raw").is_dir() and not _tables_named(folder, split):
-        names = folder / split / "index.txt"
-        return _read_aligned(folder / "raw", split, (source, target), names, image_dir or folder / split)
-    return _read_own_table(_find_table(folder, split), image_dir or folder, need_pictures, encoding)
+        return _read_aligned(task / "raw", split, (source, target), task / "image_splits" / f"{split}.txt", pictures)
+    if _is_ambigcaps(folder, split):
+        return _read_aligned(folder / "raw", split, (source, target), folder / split / "index.txt", pictures)
+    return read_examples(_find_table(folder, split), pictures, need_pictures, encoding)
+
+
+def picture_folder(folder: Path, split: str) -> Path:
+    """What the corpus's names of pictures are relative to."""
+    if (folder / "data" / "task1").is_dir():
+        return folder / "images"
+    return folder / split if _is_ambigcaps(folder, split) else folder
+
+
+def _is_ambigcaps(folder: Path, split: str) -> bool:
+    return (folder / "raw").is_dir() and not _tables_named(folder, split)
 
 
 def check_aligned(files: dict[Path, Sized]) -> None:
@@ -112,7 +122,8 @@ def _find_table(folder: Path, split: str) -> Path:
     return tables[0]
 
 
-def _read_own_table(path: Path, pictures: Path, need_pictures: bool, encoding: str) -> list[Example]:
+def read_examples(path: Path, pictures: Path, need_pictures: bool, encoding: str) -> list[Example]:
+    """A table with the columns text, reference and perhaps image, whose names are of files in `pictures`."""
     examples, missing = [], []
     for row in read_table(path, ["text", "reference"], encoding):
         try:

@@ -25,7 +25,8 @@ class TrainingSet:
     translations: Pairs
     questions: list[Pairs]  # one for each language asked in, line by line with the translations
     pictures: np.ndarray  # each line's row among the features, or -1
-    extra_lines: int  # the last so many, of which an epoch takes a sample
+    extra: range  # these follow the corpus's own lines, and an epoch takes a sample of them
+    masked: list[tuple[range, int]]  # then each kind of masked copies, with how many an epoch takes
     splitter: SubwordSplitter
     pad: int
 
@@ -35,6 +36,7 @@ class Task(NamedTuple):
     target: Tensor  # [rows, target length]
     weights: Tensor  # [rows, target length]: each token's share of the mean; 0 for padding
     pictures: Tensor  # [rows]
+    is_masked: Tensor | None = None  # [rows]; None where the recipe masks nothing
 
 
 class Batch(NamedTuple):
@@ -46,7 +48,7 @@ class Batch(NamedTuple):
         """Every `count`th example. The shares' losses add up to the batch's if `count` divides its questions."""
 
         def of(task: Task) -> Task:
-            return Task(*(rows[place::count] for rows in task))
+            return Task._make(None if rows is None else rows[place::count] for rows in task)
 
         translation, answering, weights = self
         return Batch(of(translation), answering and of(answering), None if weights is None else weights[place::count])
@@ -71,11 +73,13 @@ class Epoch(Sequence[Batch]):
 
     def __init__(self, lines: TrainingSet, recipe: Recipe, number: int, processes: Processes, graphed: bool) -> None:
         random = np.random.default_rng([recipe.training.seed, number])
-        own = len(lines.pictures) - lines.extra_lines
+        own = lines.extra.start
         takes_extra = number < recipe.training.epochs - recipe.data.epochs_without_extra
-        drawn = random.permutation(lines.extra_lines)[: round(own * recipe.data.extra_per_line * takes_extra)]
+        pools = [(lines.extra, round(own * recipe.data.extra_per_line * takes_extra)), *lines.masked]
+        drawn = [pool.start + random.permutation(len(pool))[:count] for pool, count in pools]
         self.lines = lines
-        self.chosen = np.concatenate([np.arange(own), own + drawn])
+        self.chosen = np.concatenate([np.arange(own), *drawn])
+        self.is_masked = self.chosen >= lines.extra.stop
         self.translations = Pairs(
             *(lines.splitter.sample(side.take(self.chosen), random) for side in lines.translations)
         )
@@ -90,7 +94,7 @@ class Epoch(Sequence[Batch]):
         self.is_tight = bool(recipe.model.lora_rank) and not graphed
         ties = self.translations.targets.lengths * self.is_tight
         self.groups = _group_by_size(self.sizes, ties, self.batch_tokens, random)
-        self.pictures = _swap_some(lines.pictures[self.chosen], recipe.picture.swapped, random)
+        self.pictures = _swap_some(lines.pictures[self.chosen], recipe.picture.swapped * ~self.is_masked, random)
 
     def __len__(self) -> int:
         return len(self.groups)
@@ -101,7 +105,8 @@ class Epoch(Sequence[Batch]):
         mine, live = self._my_share(rows, max(1, self.batch_tokens // size) if self.multiples.fills else 1)
         lengths = _longest([self.translations], rows) if self.is_tight else (size, size)
         arrays = self._arrays(self.translations, rows, mine, live, lengths)
-        translation = Task(*map(torch.from_numpy, (*arrays, self.pictures[mine])))
+        is_masked = [self.is_masked[mine]] if self.lines.masked else []
+        translation = Task(*map(torch.from_numpy, (*arrays, self.pictures[mine], *is_masked)))
         return Batch(translation, *self._questions(self.chosen[rows]))
 
     def _questions(self, lines: np.ndarray) -> tuple[Task | None, Tensor | None]:
@@ -139,8 +144,8 @@ def round_up(sizes: np.ndarray | int, multiple: int) -> np.ndarray:
     return -(-np.asarray(sizes) // multiple) * multiple
 
 
-def _swap_some(pictures: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
-    swapped = (pictures >= 0) & (random.random(len(pictures)) < share)
+def _swap_some(pictures: np.ndarray, chances: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    swapped = (pictures >= 0) & (random.random(len(pictures)) < chances)
     pictures[swapped] = random.permutation(pictures[swapped])
     return pictures
 

@@ -3,20 +3,21 @@
 import hashlib
 import json
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from sightword.data.corpora import Example, read_split
-from sightword.data.tables import read_table
+from sightword.data.corpora import Example, picture_folder, read_examples, read_split
 from sightword.errors import UserError
 from sightword.model.pretrained_vocabularies import T5Vocabulary
 from sightword.model.subwords import Vocabulary
 from sightword.runtime.progress import log
 from sightword.training.batches import Pairs, TrainingSet
+from sightword.training.masking import masked_copies
 from sightword.training.placeholders import placeholder_lines
 from sightword.training.questions.pairs import QuestionPair
 from sightword.training.recipe import Recipe
@@ -41,8 +42,8 @@ class Corpus:
         for name, examples in (("training", train), ("validation", validation)):
             if not any(map(_translated, examples)):
                 raise UserError(f"{folder} has no {name} line with both a text and a reference.")
-        rows = read_table(Path(recipe.data.extra), ["text", "reference"], encoding) if recipe.data.extra else ()
-        extra = [Example(row["text"].strip(), row["reference"].strip()) for row in rows]
+        table, pictures = recipe.data.extra, picture_folder(folder, "train")
+        extra = read_examples(Path(table), pictures, need_pictures, encoding) if table else []
         validation = list(filter(_translated, validation))[: recipe.data.validation_lines]
         return cls(source, target, train[: recipe.data.training_lines or None], validation, extra)
 
@@ -58,13 +59,15 @@ class Corpus:
 def tokenise(
     corpus: Corpus,
     questions: Sequence[QuestionPair | None],
-    pictures: np.ndarray,
+    picture_rows: Mapping[str | None, int],
     vocabulary: Vocabulary,
     recipe: Recipe,
 ) -> TrainingSet:
-    """`questions` and `pictures` have an entry for each of the corpus's training lines."""
+    """`questions` has an entry for each training line. `picture_rows` places pictures, by name, among the features."""
     own = corpus.train + placeholder_lines(corpus.train, vocabulary.placeholders, recipe.data.placeholders)
-    lines = own + corpus.extra
+    whole = [line if line.image_name in picture_rows else replace(line, image_name=None) for line in own + corpus.extra]
+    masked = masked_copies(whole, corpus.source, corpus.target, recipe.masking)
+    lines = [*whole, *(line for copies, _ in masked for line in copies)]
     sources = Sequences.of([vocabulary_of(line, vocabulary).encode_source(line.text) for line in lines])
     encoded = [vocabulary.encode_target(line.reference) for line in lines]
     targets = Sequences.of(encoded)
@@ -77,11 +80,14 @@ def tokenise(
     if left_out := len(lines) - len(kept):
         log.info("Left out %s lines: empty, longer than data.longest, or beyond the model's spelling.", f"{left_out:,}")
     kept_questions = [questions[line] if line < len(questions) else None for line in kept.tolist()]
+    ends = np.searchsorted(kept, np.cumsum([len(own), len(corpus.extra), *(len(copies) for copies, _ in masked)]))
+    extra, *pools = (range(start, end) for start, end in pairwise(ends.tolist()))
     return TrainingSet(
         translations=Pairs(sources.take(kept), targets.take(kept)),
         questions=_tokenised_questions(kept_questions, vocabulary, recipe) if any(kept_questions) else [],
-        pictures=np.pad(pictures, (0, len(lines) - len(pictures)), constant_values=-1)[kept],
-        extra_lines=int(np.count_nonzero(kept >= len(own))),
+        pictures=np.array([picture_rows.get(line.image_name, -1) for line in lines])[kept],
+        extra=extra,
+        masked=[(pool, count) for pool, (_, count) in zip(pools, masked, strict=True)],
         splitter=SubwordSplitter(vocabulary, recipe.data.subword_splitting),
         pad=vocabulary.pad,
     )

@@ -44,7 +44,11 @@ def train(recipe: Recipe, corpus: Corpus, out: Path, device: torch.device, max_s
         if position.finished:
             log.info("%s has finished training already.", out)
             return
-        trainer = Trainer(set_up(recipe, corpus, run, device, processes), run, position, device, processes)
+        setup = set_up(recipe, corpus, run, device, processes)
+        fusion = setup.model.network.fusion
+        if fusion and state and len(state["weights"]) == len(flat_weights(setup.objective)) + 1:
+            fusion.strength.requires_grad_()  # A run of format 1 that started from another model has it among them.
+        trainer = Trainer(setup, run, position, device, processes)
         if state:
             if processes.leads:
                 log.info("Resuming at step %s.", f"{position.step:,}")

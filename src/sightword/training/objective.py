@@ -97,11 +97,16 @@ class Objective(nn.Module):
         return answering, consistency_loss(states, output, answers, spoken) @ example_weights
 
     def decoded(self, task: Task, features: FeatureLookup, decoder: Stack | None, passes: int) -> Tensor:
-        """[passes, rows, length, width]. Each pass has its own dropout; only the last sees the picture."""
+        """[passes, rows, length, width]. Each pass has its own dropout; only the last sees the picture.
+
+        A masked line has no text-only pass, which could only guess and would pull the other pass towards its guess.
+        """
         memory, padding = self.network.encode(task.source.repeat(passes, 1))
         if self.network.fusion is not None:
             *text_only, last = memory.chunk(passes)
-            fused = self.network.fuse(last, features(task.pictures.clamp(min=0)), task.pictures >= 0)
-            memory = torch.cat([*text_only, fused])
+            seen, has_picture = features(task.pictures.clamp(min=0)), task.pictures >= 0
+            if task.is_masked is not None:
+                text_only = [self.network.fuse(first, seen, has_picture & task.is_masked) for first in text_only]
+            memory = torch.cat([*text_only, self.network.fuse(last, seen, has_picture)])
         inputs = decoder_inputs(task.target, self.start).repeat(passes, 1)
         return self.network.decode(inputs, memory, padding, decoder).unflatten(0, (passes, -1))

@@ -1,7 +1,9 @@
 """Everything a run needs before its first step, built the same way each time so that it can resume."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -18,10 +20,12 @@ from sightword.runtime.progress import log
 from sightword.training.batches import TrainingSet
 from sightword.training.corpus import Corpus, tokenise
 from sightword.training.hinting import hinted
+from sightword.training.masking import masked_copies
 from sightword.training.objective import FeatureLookup, Objective
 from sightword.training.pictures import LinePictures, find_pictures
 from sightword.training.questions.offline import make_pairs
 from sightword.training.questions.pairs import QuestionPair, read_pairs, write_pairs
+from sightword.training.questions.unsaid import unsaid_questions
 from sightword.training.recipe import Recipe
 from sightword.training.run_folder import RunFolder
 from sightword.training.starting import make_objective, new_model
@@ -52,8 +56,13 @@ def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device,
         vocabulary = processes.from_leader(lambda: _subwords(recipe, corpus, run))
         torch.manual_seed(recipe.training.seed)
         model = new_model(recipe.model, vocabulary, corpus.source, corpus.target)
-    pictures = find_pictures(corpus.train, recipe.picture, device)
-    rows = pictures.rows if pictures else np.full(len(corpus.train), -1)
+    # Extra lines mostly describe the same pictures again, and a GPU should hold their features once.
+    known = {line.image_name for line in corpus.train}
+    listed = corpus.train + list({e.image_name: e for e in corpus.extra if e.image_name not in known}.values())
+    pictures = find_pictures(listed, recipe.picture, device)
+    rows = pictures.rows if pictures else np.full(len(listed), -1)
+    picture_rows = {line.image_name: row for line, row in zip(listed, rows.tolist(), strict=True) if row >= 0}
+    rows = rows[: len(corpus.train)]
     if recipe.picture.fusion != "none" and processes.leads:
         log.info("%s of %s training lines have a picture.", f"{np.count_nonzero(rows >= 0):,}", f"{len(rows):,}")
         if pictures is None:
@@ -61,10 +70,21 @@ def set_up(recipe: Recipe, corpus: Corpus, run: RunFolder, device: torch.device,
     questions = processes.from_leader(lambda: _questions(recipe, corpus, (rows >= 0).tolist(), run, device))
     if recipe.loss.questions != "none" and processes.leads:
         log.info("%s have a question.", f"{sum(map(bool, questions)):,}")
-    corpus = _with_hints(corpus, model, recipe)
-    lines = tokenise(corpus, questions, rows, model.vocabulary, recipe)
+    corpus = _with_hints(_with_masked_validation(corpus, recipe, device), model, recipe)
+    lines = tokenise(corpus, questions, picture_rows, model.vocabulary, recipe)
     torch.manual_seed(recipe.training.seed + 1)  # loading an encoder or translator may have drawn numbers
     return Setup(recipe, corpus, model, adapter, make_objective(model, recipe, lines, pictures), lines, pictures)
+
+
+def _with_masked_validation(corpus: Corpus, recipe: Recipe, device: torch.device) -> Corpus:
+    """On whole lines alone, an epoch that has not yet learned to look might be chosen."""
+    if not any(vars(recipe.masking).values()):
+        return corpus
+    pictures = find_pictures(corpus.validation, recipe.picture, device)
+    lines = list(compress(corpus.validation, pictures.rows >= 0)) if pictures else []
+    kinds = masked_copies(lines, corpus.source, corpus.target, recipe.masking)
+    masked = [line for copies, count in kinds for line in Random(0).sample(copies, min(count, len(copies)))]
+    return replace(corpus, validation=corpus.validation + masked)
 
 
 def _with_hints(corpus: Corpus, model: Model, recipe: Recipe) -> Corpus:
@@ -98,6 +118,8 @@ def _questions(
     """A pair, or None, for each training line. A run keeps those it began with."""
     if recipe.loss.questions == "none" or not any(pictured):
         return [None] * len(pictured)
+    if recipe.data.question_level == "unsaid":
+        return unsaid_questions(corpus.train, corpus.extra, corpus.source)
     lines = (corpus.train, corpus.source, corpus.target)
     if not run.latest.exists():
         if recipe.data.questions:

@@ -43,8 +43,16 @@ class PictureSettings:
     encoder: Literal["mae", "vit", "resnet50", "siglip2", "siglip2-regions"]
     grid: Annotated[int, 2, 15]
     swapped: Share
+    feature_dropout: Share
     features: str
     feature_names: str
+
+
+@dataclass(frozen=True)
+class MaskingSettings:
+    nouns: Weight
+    colours: Weight
+    roles: Weight
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ class LossSettings:
 @dataclass(frozen=True)
 class DataSettings:
     questions: str
-    question_level: Literal["phrase", "word"]
+    question_level: Literal["phrase", "word", "unsaid"]
     extra: str
     extra_per_line: Weight
     epochs_without_extra: Count
@@ -97,6 +105,7 @@ class TrainingSettings:
 class Recipe:
     model: ModelSettings
     picture: PictureSettings
+    masking: MaskingSettings
     loss: LossSettings
     data: DataSettings
     training: TrainingSettings
@@ -195,5 +204,9 @@ def _check_together(recipe: Recipe) -> None:
         raise UserError("training.keep_start needs trained weights to keep: set model.start_from.")
     if picture.fusion == "none" and recipe.loss.questions != "none":
         raise UserError("Questions are about the picture: with picture.fusion=none, set loss.questions=none.")
+    if picture.fusion == "none" and any(vars(recipe.masking).values()):
+        raise UserError("Masked words are found in the picture: with picture.fusion=none, set no [masking].")
+    if recipe.data.question_level == "unsaid" and recipe.loss.questions not in ("source", "none"):
+        raise UserError("Unsaid answers have no translation: set loss.questions=source.")
     if bool(picture.features) != bool(picture.feature_names):
         raise UserError("picture.features and picture.feature_names go together: set both.")

@@ -54,6 +54,8 @@ def make_objective(model: Model, recipe: Recipe, lines: TrainingSet, pictures: L
     settings = recipe.loss if lines.questions else replace(recipe.loss, questions="none")
     objective = Objective(model, settings, target_tokens, answer_tokens)
     set_dropout(objective, recipe.training.dropout)
+    if network.fusion is not None:
+        set_dropout(network.fusion, recipe.picture.feature_dropout or recipe.training.dropout)
     return objective
 
 
