@@ -1,6 +1,7 @@
 """Files of format 1 still open. Commit 16e4353 wrote everything in `files/`, and gave the numbers here.
 
-`model` is the end of `paused-run`, a toy of width 8, and `adapter` lies over it. Newer code must not rewrite them.
+`model` is the end of `paused-run`, a toy of width 8, `adapter` lies over it, and `second-run` starts from it.
+Newer code must not rewrite them.
 """
 
 import shutil
@@ -12,10 +13,12 @@ from safetensors.torch import load_file
 
 from sightword.data.corpora import read_split
 from sightword.model.loading import load_model
+from sightword.model.saving import read_header
 from sightword.search.scoring import score_translations
 from sightword.terms.lexicon import find_lexicon, read_lexicon
 from sightword.terms.semd import read_semd_table
 from sightword.training.questions.pairs import read_pairs
+from sightword.training.run_folder import RunFolder
 from sightword.vision import store
 from sightword.vision.store import FeatureStore
 
@@ -37,11 +40,22 @@ def test_a_model_scores_as_it_did(name, expected):
     assert score_translations(model, [source], [target], [torch.ones(4, 16)]) == pytest.approx([expected], abs=1e-3)
 
 
-def test_a_paused_run_ends_where_it_would_have(sightword):
-    result = sightword("train", "recipe.toml", "--data", "data", "--to", "de", "--device", "cpu", "--out", "paused-run")
+@pytest.mark.parametrize(
+    ("run", "start", "ended"),
+    [("paused-run", "", "model/weights.safetensors"), ("second-run", "model", "second-run-ended.safetensors")],
+)
+def test_a_paused_run_ends_where_it_would_have(sightword, run, start, ended):
+    options = ["--data", "data", "--to", "de", "--device", "cpu", "--set", f"start_from={start}"]
+    result = sightword("train", "recipe.toml", *options, "--out", run)
     assert result.code == 0 and "Resuming at step 2" in result.err
-    resumed, expected = (load_file(f"{name}/weights.safetensors") for name in ("paused-run", "model"))
-    torch.testing.assert_close(resumed, expected, rtol=0, atol=1e-3)
+    torch.testing.assert_close(load_file(f"{run}/weights.safetensors"), load_file(ended), rtol=0, atol=1e-3)
+
+
+def test_what_lay_over_a_shipped_model_keeps_those_weights():
+    for path, old in {"adapter/sightword.json": '"base": "model"', "second-run/run.json": 'from": "model"'}.items():
+        Path(path).write_text(Path(path).read_text().replace(old, old.replace("model", "consqa-en-de")))
+    assert read_header(Path("adapter")).adapter.base == "distilled-en-de"
+    assert RunFolder(Path("second-run")).description().recipe.model.start_from == "distilled-en-de"
 
 
 def test_a_feature_store_needs_no_encoder(monkeypatch):

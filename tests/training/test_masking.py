@@ -75,7 +75,11 @@ def telling(tmp_path_factory):
     folder, noise = tmp_path_factory.mktemp("telling"), np.random.default_rng(0)
     looks, things = noise.normal(size=(4, 4, 16)), list(THINGS.items())
     rows = [
-        [f"The {things[n // 4 % 4][0]} is {ENGLISH[n % 4]}.", f"{n}.jpg", f"Das {things[n // 4 % 4][1]} ist {COLOURS[n % 4]}."]
+        [
+            f"The {things[n // 4 % 4][0]} is {ENGLISH[n % 4]}.",
+            f"{n}.jpg",
+            f"Das {things[n // 4 % 4][1]} ist {COLOURS[n % 4]}.",
+        ]
         for n in range(200)
     ]
     for name, part in {"train": rows[:100], "more": rows[100:180], "val": rows[180:]}.items():

@@ -154,3 +154,12 @@ def test_a_loss_that_is_not_finite_stops_the_run(sightword, toy, tmp_path):
     assert result.code == 2
     assert "not finite" in result.err
     assert not (tmp_path / "weights.safetensors").exists()
+
+
+def test_each_of_several_seeds_is_the_run_that_it_would_be_alone(sightword, toy, tmp_path):
+    assert sightword(*toy.arguments("r-drop", tmp_path / "group", "epochs=1"), "--seeds", "2").code == 0
+    assert sightword(*toy.arguments("r-drop", tmp_path / "alone", "epochs=1"), "--seed", "2").code == 0
+    first, second, alone = (weights(tmp_path / name) for name in ("group/seed-1", "group/seed-2", "alone"))
+    torch.testing.assert_close(second, alone, rtol=0, atol=0)
+    assert not first["embedding.weight"].equal(second["embedding.weight"])
+    assert metrics(tmp_path / "alone")[0]["kl"] > 0

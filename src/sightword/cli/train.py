@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +12,8 @@ def train(
         str,
         Argument(
             metavar="RECIPE",
-            help="consqa, consqa-paper, transformer, gated-fusion, selective-attention, mmt-vqa, adapt, lora, "
-            "or a TOML file.",
+            help="consqa, consqa-paper, transformer, r-drop, gated-fusion, selective-attention, mmt-vqa, adapt, "
+            "lora, or a TOML file.",
         ),
     ],
     data: Annotated[
@@ -23,6 +24,10 @@ def train(
     source: Source = "en",
     max_steps: Annotated[int | None, Option(min=1, metavar="N", help="Pause at this step and save the model.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="Short for --set training.seed=N.")] = None,
+    seeds: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="Train N runs, with one seed after another, as RUN/seed-1 and so on."),
+    ] = None,
     overrides: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a recipe setting. Repeatable.")
     ] = None,
@@ -40,7 +45,12 @@ def train(
     from sightword.training.corpus import Corpus
 
     corpus = Corpus.read(data, source, target, settings, encoding)
-    loop.train(settings, corpus, out, choose_device(device), max_steps)
-    # A research corpus keeps its lines in folders, and a model's scores on it must be the model's own.
-    if settings.model.lora_rank and any(path.name.lower().startswith("train.") for path in data.iterdir()):
-        save_model_pairs(out, ((line.text, line.reference) for line in corpus.train), settings.model.start_from)
+    runs = {out: settings}
+    if seeds:
+        numbers = range(settings.training.seed, settings.training.seed + seeds)
+        runs = {out / f"seed-{n}": replace(settings, training=replace(settings.training, seed=n)) for n in numbers}
+    for folder, seeded in runs.items():
+        loop.train(seeded, corpus, folder, choose_device(device), max_steps)
+        # A research corpus keeps its lines in folders, and a model's scores on it must be the model's own.
+        if settings.model.lora_rank and any(path.name.lower().startswith("train.") for path in data.iterdir()):
+            save_model_pairs(folder, ((line.text, line.reference) for line in corpus.train), settings.model.start_from)

@@ -13,6 +13,7 @@ from sightword.errors import UserError
 from sightword.model.config import FusionConfig, ModelConfig
 from sightword.model.fusion import make_fusion
 from sightword.model.lora import add_lora, is_adapted
+from sightword.model.shipped import RENAMED
 from sightword.model.subwords import Vocabulary
 from sightword.model.transformer import Transformer, blank_network
 from sightword.runtime.int8 import quantise_weight
@@ -75,6 +76,8 @@ def read_header(folder: Path) -> Header:
         check_format(stored["format"], FORMAT, folder, oldest=1)
         fusion, adapter = stored["config"]["fusion"], stored["adapter"]
         config = ModelConfig(**stored["config"] | {"fusion": fusion and FusionConfig(**fusion)})
+        if adapter and stored["format"] == 1:
+            adapter["base"] = RENAMED.get(adapter["base"], adapter["base"])
         return Header(stored["source"], stored["target"], config, adapter and Adapter(**adapter))
     except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
         raise UserError(f"{folder / HEADER} is damaged: {error}") from error

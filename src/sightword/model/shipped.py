@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SHIPPED = Path(__file__).parent.parent / "shipped"
+# What files of format 1 meant by these names.
+RENAMED = {"consqa-en-de": "distilled-en-de", "consqa-en-fr": "distilled-en-fr"}
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ from torch import Tensor
 
 from sightword.errors import UserError
 from sightword.model import saving, token_ids
+from sightword.model.shipped import RENAMED
 from sightword.model.subwords import Subwords
 from sightword.runtime.storage import check_format, replacing
 from sightword.runtime.tensor_files import save_tensors
 from sightword.training.recipe import Recipe, recipe_from
 
-FORMAT = 1
+FORMAT = 2  # no longer trains the strength of a fusion that it was given, and has other shipped models to start from
 
 
 @dataclass
@@ -84,7 +85,9 @@ class RunFolder:
     def description(self) -> RunDescription:
         try:
             stored = json.loads(self.description_file.read_bytes())
-            check_format(stored.pop("format"), FORMAT, self.description_file)
+            check_format(version := stored.pop("format"), FORMAT, self.description_file, oldest=1)
+            if version == 1 and (name := stored["recipe"].get("model.start_from")) in RENAMED:
+                stored["recipe"]["model.start_from"] = RENAMED[name]
             return RunDescription(**stored | {"recipe": recipe_from(stored["recipe"])})
         except (json.JSONDecodeError, UnicodeDecodeError, AttributeError, KeyError, TypeError) as error:
             raise UserError(f"{self.description_file} does not describe a Sightword run.") from error
@@ -158,7 +161,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
     try:
         with safe_open(path, "pt") as file:
             metadata = file.metadata() or {}
-            check_format(metadata.get("format"), FORMAT, path)
+            check_format(metadata.get("format"), FORMAT, path, oldest=1)
             return {name: file.get_tensor(name).clone() for name in file.keys()}, metadata  # noqa: SIM118
     except SafetensorError as error:
         raise UserError(f"{path} is damaged: {error}") from error
