@@ -9,20 +9,23 @@ from sightword.model.shipped import SHIPPED, shipped_models
 from sightword.training.recipe import load_recipe
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-NAMES = ["captions-en-de", "captions-en-fr", "consqa-en-cs", "consqa-en-de", "consqa-en-fr", "products-en"]
+NAMES = [
+    *("captions-en-de", "captions-en-fr", "consqa-en-cs", "consqa-en-de", "consqa-en-fr"),
+    *("distilled-en-de", "distilled-en-fr", "products-en"),
+]
 
 
 def test_the_models_are_listed_small_and_described(sightword):
     assert [json.loads(line)["name"] for line in sightword("models", "--json").out.splitlines()] == NAMES
     sizes = [model.megabytes for model in shipped_models()]
-    assert max(sizes) < 14 and sum(sizes) < 48
+    assert max(sizes) < 14 and sum(sizes) < 62
     for model in shipped_models():
         assert ("non-commercial" in model.card.read_text("utf-8")) == (model.name != "products-en")
         assert (SHIPPED / model.name / "recipe.toml").is_file()
         for path in (SHIPPED / model.name).glob("*.toml"):
-            blends_rounds = path.name == "recipe.toml" and model.name in ("consqa-en-de", "consqa-en-fr")
+            blends_rounds = path.name == "recipe.toml" and model.name.startswith("distilled")
             recipe = load_recipe(str(path), ["model.start_from=round-2"] if blends_rounds else [])
-            assert bool(recipe.model.lora_rank) == model.name.startswith(("captions", "products"))
+            assert bool(recipe.model.lora_rank) == (not model.name.startswith(("distilled", "consqa-en-cs")))
 
 
 @pytest.mark.parametrize(("target", "words"), [("de", "Hund"), ("fr", "chien"), ("cs", "pes")])
