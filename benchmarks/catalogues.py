@@ -14,6 +14,7 @@ from PIL import Image
 from benchmarks.harness import ROOT
 from sightword.data.tables import read_table
 
+STAND_IN = "benchmarks.workers.stand_in"
 COLOURS = ("Black", "White", "Navy", "Olive")
 PHOTO_SIZE = (1632, 1224)
 

@@ -1,14 +1,17 @@
-"""Captions a second from the server with 16 clients, against the same captions translated as a file."""
+"""The server with 16 clients against the same texts as a file, and a short request beside a long one."""
 
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.harness import Bench, print_table
-from benchmarks.running_server import running_server
+from benchmarks.running_server import Server, running_server
 from sightword.data.corpora import read_split
+from sightword.text.limits import MAX_CHARACTERS
 
 CLIENTS = 16
 WARM_UP = "A dog runs."
+SHORT_REQUESTS = 5
 
 
 def benchmark(bench: Bench) -> None:
@@ -24,9 +27,24 @@ def benchmark(bench: Bench) -> None:
         answers = [answer["translatedText"] for _, answer in clients.map(server.translate, texts)]
         rate = len(texts) / (time.perf_counter() - started)
 
+        alone = [request_seconds(server, text) for text in texts[:SHORT_REQUESTS]]
+        long_text = " ".join(texts)[:MAX_CHARACTERS]
+        long = clients.submit(request_seconds, server, long_text)
+        beside = [request_seconds(server, text) for text in texts[:SHORT_REQUESTS] if not long.done()]
+        waits: dict[str, object] = {"alone, s": statistics.median(alone), "beside it, s": statistics.median(beside)}
+        waits |= {"the longest beside it, s": max(beside), "the long text, s": long.result()}
+
     same = sum(answer == line for answer, line in zip(answers, from_file[1:], strict=True))
     row = {"file, captions/s": file_rate, "HTTP, captions/s": rate, "ratio": rate / file_rate, "identical": same}
     print_table(f"{len(texts):,} captions, one in each request, {CLIENTS} clients, start-up left out", [row])
+    print_table(f"One caption and a text of {len(long_text):,} characters, medians", [waits])
+
+
+def request_seconds(server: Server, text: str) -> float:
+    started = time.perf_counter()
+    status, answer = server.translate(text)
+    assert status == 200, answer
+    return time.perf_counter() - started
 
 
 def file_seconds(bench: Bench, texts: list[str]) -> tuple[float, list[str]]:

@@ -1,5 +1,8 @@
 """Encoding photos, from their files to their features, against transformers in bf16."""
 
+from importlib.metadata import distributions
+from pathlib import Path
+
 import numpy as np
 
 from benchmarks.harness import PYTHON, TORCH, Bench, peer_python, print_table
@@ -9,13 +12,14 @@ REPOSITORIES = {
     "mae": "facebook/vit-mae-base",
     "resnet50": "microsoft/resnet-50",
 }
+TRANSFORMERS = "5.27.1"
 PHOTOS = 128
 # float32 is only the yardstick for accuracy, so it needs few photos.
 PHOTOS_IN_FP32 = 16
 
 
 def benchmark(bench: Bench) -> None:
-    peer = peer_python("transformers", pip=[TORCH, "transformers==5.27.1", "sentencepiece", "pillow"])
+    peer = transformers_python()
     photos = sorted((bench.data / "images").glob("*.jpg"))[: bench.lines or PHOTOS]
     rows = []
     for encoder, repository in REPOSITORIES.items():
@@ -39,6 +43,13 @@ def benchmark(bench: Bench) -> None:
                 }
             )
     print_table(f"Encoding {len(photos)} photos", rows)
+
+
+def transformers_python() -> Path:
+    """This one, if the research extra has brought that very release."""
+    if any(each.version == TRANSFORMERS for each in distributions(name="transformers")):
+        return PYTHON
+    return peer_python("transformers", pip=[TORCH, f"transformers=={TRANSFORMERS}", "sentencepiece", "pillow"])
 
 
 def mean_cosine(one: np.ndarray, other: np.ndarray) -> float:

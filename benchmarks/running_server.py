@@ -5,13 +5,15 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
-from benchmarks.harness import PYTHON, Bench
+from benchmarks.harness import PYTHON, ROOT, Bench
 from sightword.errors import UserError
 
 
@@ -23,10 +25,20 @@ class Server:
     def translate(self, text: object, **fields: object) -> tuple[int, Any]:
         return self.post(json.dumps({"q": text, "source": "en", "target": "de", **fields}).encode())
 
-    def post(self, body: bytes) -> tuple[int, Any]:
+    def translate_file(self, path: Path) -> tuple[int, Any]:
+        boundary = uuid4().hex
+        fields = {'"source"': b"en", '"target"': b"de", f'"file"; filename="{path.name}"': path.read_bytes()}
+        body = b"".join(
+            f"--{boundary}\r\nContent-Disposition: form-data; name={name}\r\n\r\n".encode() + content + b"\r\n"
+            for name, content in fields.items()
+        )
+        kind = f"multipart/form-data; boundary={boundary}"
+        return self.post(body + f"--{boundary}--\r\n".encode(), "/translate_file", kind)
+
+    def post(self, body: bytes, path: str = "/translate", kind: str = "application/json") -> tuple[int, Any]:
         """The status and the JSON of the answer."""
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=300)) as connection:
-            connection.request("POST", "/translate", body, {"Content-Type": "application/json"})
+            connection.request("POST", path, body, {"Content-Type": kind})
             response = connection.getresponse()
             return response.status, json.load(response)
 
@@ -35,9 +47,9 @@ class Server:
 
 
 @contextmanager
-def running_server(bench: Bench, *options: str) -> Iterator[Server]:
-    command = [str(PYTHON), "-m", "sightword", "serve", "--port", "0", "--to", "de", *options]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=bench.environment())
+def running_server(bench: Bench, *options: object, program: Sequence[str] = ("sightword",)) -> Iterator[Server]:
+    command = [str(each) for each in (PYTHON, "-m", *program, "serve", "--port", "0", "--to", "de", *options)]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=ROOT, env=bench.environment())
     try:
         for line in process.stderr:
             sys.stderr.write(line)

@@ -58,7 +58,7 @@ def main() -> None:
     started = time.perf_counter()
     encode = (load_sightword if job["system"] == "sightword" else load_transformers)(job)
     loading = time.perf_counter() - started
-    encode(job["photos"][:8])  # oneDNN builds its kernels on first use.
+    encode(job["photos"][: len(job["photos"]) // 2][:8])  # oneDNN builds its kernels on first use.
     started = time.perf_counter()
     features = encode(job["photos"])
     seconds = time.perf_counter() - started

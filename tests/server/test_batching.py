@@ -49,6 +49,16 @@ def test_a_short_request_waits_for_one_small_slice_of_a_long_one():
         assert echo.batches[1] == ["short"] and len(echo.batches[0]) < len(NEWS) / 15 / (1 + alternatives)
 
 
+def test_with_several_lanes_a_short_request_is_answered_while_a_long_one_is_held():
+    slow, batcher = Held(), Batcher(lanes=batching.LANES_PER_REQUEST + 1)
+    long = submit(batcher, slow, NEWS)
+    slow.entered.wait(PATIENCE)
+    assert submit(batcher, Echo(), ["short"])[0].result(PATIENCE).text == "short [de]"
+    assert not any(answer.done() for answer in long)
+    slow.release.set()
+    assert [answer.result(PATIENCE).text for answer in long] == [f"{text} [de]" for text in NEWS]
+
+
 def test_long_requests_take_turns():
     echo, batcher = Held(), Batcher()
     submit(batcher, echo, ["a" * 1500] * 3)

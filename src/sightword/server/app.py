@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect
 from sightword.errors import UserError
 from sightword.formats.registry import SUFFIXES
 from sightword.server.access import OriginGuard, check_key
-from sightword.server.batching import BusyError
+from sightword.server.batching import Batcher, BusyError
 from sightword.server.downloads import Downloads, attachment
 from sightword.server.fields import MAX_REQUEST_BYTES, Fields, TextFields, TranslateFields, validate
 from sightword.server.file_fields import (
@@ -52,11 +52,15 @@ class _PageFiles(StaticFiles):
 
 
 def create_app(
-    translators: Sequence["Translator"], vary: Vary, api_key: str | None = None, origins: Collection[str] = ()
+    translators: Sequence["Translator"],
+    vary: Vary,
+    api_key: str | None = None,
+    origins: Collection[str] = (),
+    batcher: Batcher | None = None,
 ) -> FastAPI:
     """A request chooses among `translators` and can load no other. Setting `state.stopping` ends those under way."""
     app = FastAPI(openapi_url=None)  # Its documentation pages would load scripts from other hosts.
-    service, intake, downloads = Service(translators, vary), Intake(), Downloads()
+    service, intake, downloads = Service(translators, vary, batcher or Batcher()), Intake(), Downloads()
     files = Files(service)
     reviewing = Reviewing(files)
     app.state.stopping = asyncio.Event()

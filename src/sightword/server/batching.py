@@ -1,11 +1,11 @@
-"""One thread owns the models. Requests take turns at it, a small slice each, and short ones share a slice."""
+"""Requests take turns at a few threads, a small slice each. When all are busy, short requests share a slice."""
 
-import queue
+import math
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +20,8 @@ SLICE_COST = 2000
 TEXT_COST, PICTURE_COST = 10, 200
 SECONDS_TO_GATHER = 0.01
 MAX_WAITING_TEXTS = 1024
+# While one slice of a long request is being checked or tried again, the others keep the search full.
+LANES_PER_REQUEST = 3
 
 
 class BusyError(Exception):
@@ -51,10 +53,15 @@ def affordable_alternatives(text: str, asked: int) -> int:
 
 
 class Batcher:
-    def __init__(self) -> None:
-        self.arrivals: queue.SimpleQueue[deque[Order]] = queue.SimpleQueue()
+    """Each of the `lanes` is a thread, which calls `start_lane` and then translates one slice at a time."""
+
+    def __init__(self, lanes: int = 1, start_lane: Callable[[], None] = lambda: None) -> None:
         self.places_taken = 0
-        threading.Thread(target=self._work, daemon=True).start()
+        self._lanes = self._idle = lanes
+        self._turns: deque[deque[Order]] = deque()
+        self._changed = threading.Condition()
+        for _ in range(lanes):
+            threading.Thread(target=self._work, args=(start_lane,), daemon=True).start()
 
     @contextmanager
     def room_for(self, count: int) -> Iterator[None]:
@@ -69,28 +76,34 @@ class Batcher:
 
     def submit(self, orders: Sequence[Order]) -> None:
         """The orders of one request. Cancelling an order's answer withdraws it."""
-        if orders:
-            self.arrivals.put(deque(sorted(orders, key=lambda order: tuple(map(bool, order.options.values())))))
+        orders = sorted(orders, key=lambda order: tuple(map(bool, order.options.values())))
+        slices = math.ceil(sum(order.cost for order in orders) / SLICE_COST)
+        shares = min(slices, len(orders), self._lanes, LANES_PER_REQUEST)
+        with self._changed:
+            self._turns.extend(deque(orders[first::shares]) for first in range(shares))
+            self._changed.notify(shares)
 
-    def _work(self) -> None:
-        turns: deque[deque[Order]] = deque()
+    def _work(self, start_lane: Callable[[], None]) -> None:
+        start_lane()
         while True:
-            if not turns:
-                turns.append(self.arrivals.get())
-                self._admit(turns, SECONDS_TO_GATHER)
-            self._take_turn(turns)
+            self._take_turn()
 
-    def _take_turn(self, turns: deque[deque[Order]]) -> None:
-        request = turns.popleft()
-        _translate(_cut_slice(request, turns))
-        self._admit(turns, 0)  # Those that came meanwhile go before this one's next slice.
-        if request:
-            turns.append(request)
-
-    def _admit(self, turns: deque[deque[Order]], seconds: float) -> None:
-        with suppress(queue.Empty):
-            for _ in range(SLICE_COST // TEXT_COST):
-                turns.append(self.arrivals.get(timeout=seconds))
+    def _take_turn(self) -> None:
+        with self._changed:
+            if not self._turns:
+                self._changed.wait_for(lambda: self._turns)
+                while self._lanes == 1 and len(self._turns) < SLICE_COST // TEXT_COST:
+                    if not self._changed.wait(SECONDS_TO_GATHER):
+                        break
+            self._idle -= 1
+            request = self._turns.popleft()
+            orders = _cut_slice(request, deque() if self._idle else self._turns)
+        _translate(orders)
+        with self._changed:
+            self._idle += 1
+            if request:  # Those that came meanwhile go before its next slice.
+                self._turns.append(request)
+                self._changed.notify()
 
 
 def _cut_slice(request: deque[Order], others: deque[deque[Order]]) -> list[Order]:

@@ -26,9 +26,9 @@ async def run_in(threads: Executor, work: Callable[..., T], *arguments: Any) -> 
 
 
 class Service:
-    def __init__(self, translators: Sequence["Translator"], vary: Vary) -> None:
+    def __init__(self, translators: Sequence["Translator"], vary: Vary, batcher: Batcher) -> None:
         self.languages, self.vary = Languages(translators), vary
-        self.batcher = Batcher()
+        self.batcher = batcher
         self.decoders = ThreadPoolExecutor(DECODED_AT_ONCE)
 
     async def translate(self, fields: TranslateFields) -> dict[str, Any]:
