@@ -2,8 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -32,18 +31,6 @@ MOST_CUES, LEAST_CUE = 50, 0.25
 COMMON_CUE_USES, COMMON_CUE_WEIGHT = (60, 250), 0.4
 
 
-class _Wiktionary(WordNet):
-    def dictionary(self, language: str) -> tuple[Callable[[str], set[str]], set[str]]:
-        """The translations of an English noun in all its senses, and all the nouns of the language."""
-        words = self._translations(language)
-
-        @cache
-        def translations(noun: str) -> set[str]:
-            return {word for synset in self._reader.synsets(noun, "n") for word in words[synset.offset()]}
-
-        return translations, {word for group in words.values() for word in group}
-
-
 def build_lexicon(
     nltk_data: Path, locales: Sequence[str], labels: Path | None, taxonomy: Path | None, encoding: str, device: str
 ) -> Lexicon:
@@ -52,7 +39,7 @@ def build_lexicon(
     WordNet's senses and then the taxonomy's serve the languages that have no shipped labels, for the other names.
     """
     languages = [parse_language(locale).language for locale in locales]
-    wordnet, shipped = _Wiktionary(nltk_data), shipped_labels(languages)
+    wordnet, shipped = WordNet(nltk_data), shipped_labels(languages)
     unlabelled = [language for language in languages if not any(language in sense.words for sense in shipped)]
     if taxonomy and (covered := [language for language in languages if language not in unlabelled]):
         raise UserError(
@@ -93,7 +80,7 @@ def _from_wordnet(wordnet: WordNet, languages: Sequence[str], own: list[Sense], 
 
 
 def _from_taxonomy(
-    checkout: Path, locales: Sequence[str], wiktionary: _Wiktionary, own: list[Sense]
+    checkout: Path, locales: Sequence[str], wordnet: WordNet, own: list[Sense]
 ) -> tuple[list[Sense], dict[str, np.ndarray]]:
     """The categories that `own` lacks, and the shipped term base's vectors by their description.
 
@@ -104,7 +91,7 @@ def _from_taxonomy(
     for locale in locales:
         language, categories = parse_language(locale).language, read_categories(checkout, locale)
         taken = {name for sense in own if language in sense.words for name in sense.names}
-        found = category_senses(categories, language, *wiktionary.dictionary(language), term_base)
+        found = category_senses(categories, language, *wordnet.dictionary(language), term_base)
         new = [sense for sense in found if taken.isdisjoint([*sense.names, *singulars(sense.names[0])])]
         if not new:
             raise UserError(f"None of the {len(categories):,} categories for '{locale}' in {checkout} can be used.")

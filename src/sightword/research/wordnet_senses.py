@@ -4,7 +4,8 @@ import re
 import warnings
 import weakref
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +68,16 @@ class WordNet:
         """Two-word nouns that end in one of `nouns`, such as `rolling pin`."""
         names = (name.split("_") for name in self._reader.all_lemma_names("n"))
         return [" ".join(words) for words in names if len(words) == 2 and words[1] in nouns]
+
+    def dictionary(self, language: str) -> tuple[Callable[[str], set[str]], set[str]]:
+        """The translations of an English noun in all its senses, and all the nouns of the language."""
+        words = self._translations(language)
+
+        @cache
+        def translations(noun: str) -> set[str]:
+            return {word for synset in self._reader.synsets(noun, "n") for word in words[synset.offset()]}
+
+        return translations, {word for group in words.values() for word in group}
 
     def _translations(self, language: str) -> dict[int, list[str]]:
         """By the offset of the synset."""
