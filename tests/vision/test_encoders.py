@@ -66,10 +66,11 @@ def test_bad_settings_are_refused_before_any_download(name, grid, message):
 
 @pytest.mark.pretrained
 @pytest.mark.parametrize("name", ENCODERS)
-def test_colours_are_normalised_as_the_publisher_says(name):
+def test_pictures_are_resized_and_normalised_as_the_publisher_says(name):
     spec = ENCODERS[name]
     published = json.loads(pretrained_file(spec.repository, "preprocessor_config.json").read_bytes())
     assert [list(spec.mean), list(spec.deviation)] == [published["image_mean"], published["image_std"]]
+    assert spec.resampling == published.get("resample", Image.Resampling.BILINEAR)
 
 
 @pytest.mark.pretrained

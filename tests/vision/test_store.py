@@ -1,13 +1,15 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
+from PIL import Image
 
 from sightword.errors import UserError
 from sightword.vision import store
-from sightword.vision.encoders import PictureEncoder, load_encoder
+from sightword.vision.encoders import ENCODERS, PictureEncoder, load_encoder
 from sightword.vision.features import FeatureFile
 from sightword.vision.store import FeatureStore
 
@@ -73,6 +75,25 @@ def test_a_damaged_description_loses_nothing(photos, encoded):
     (FeatureStore(None, "mae").folder / "store.json").write_bytes(b"\xff\x00")
     assert torch.equal(stored(photos), before)
     assert len(encoded) == len(photos)
+
+
+def test_a_store_of_bicubic_pictures_opens_and_stays_of_one_kind(photos, encoded, monkeypatch, caplog):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setitem(ENCODERS, "mae", replace(ENCODERS["mae"], resampling=Image.Resampling.BICUBIC))
+        stored(photos[:2])
+        bicubic = load_encoder("mae").encode(photos)
+        description = FeatureStore(None, "mae").folder / "store.json"
+        description.write_text(json.dumps({"format": 2, "encoder": ENCODERS["mae"].repository, "grid": 2}))
+    bilinear = load_encoder("mae").encode(photos)
+
+    def nearer_bicubic(features):
+        return ((features - bicubic).norm(dim=(1, 2)) < (features - bilinear).norm(dim=(1, 2))).tolist()
+
+    encoded.clear()
+    assert nearer_bicubic(stored(photos)) == [True] * 6
+    assert encoded == photos[2:] and "bicubic" in caplog.text
+    description.unlink()
+    assert nearer_bicubic(stored(photos)) == [False] * 6
 
 
 def test_writers_that_share_a_store_encode_each_picture_once(photos, encoded):

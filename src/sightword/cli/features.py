@@ -11,8 +11,10 @@ from sightword.cli import options
 
 def features(
     paths: Annotated[list[Path], Argument(help="Pictures, or folders to search for them, such as a corpus.")],
-    encoder: Annotated[str, Option(metavar="NAME", help="mae, vit, resnet50, siglip2 or siglip2-regions.")] = "mae",
-    grid: Annotated[int, Option(metavar="N", help="Pool the patches of mae or vit to N by N vectors.")] = 2,
+    encoder: Annotated[
+        str, Option(metavar="NAME", help="mae, vit, resnet50, siglip2, siglip2-regions or module:Class.")
+    ] = "mae",
+    grid: Annotated[int, Option(metavar="N", help="N by N vectors for each picture, if the encoder can.")] = 2,
     output: Annotated[
         Path | None, Option(metavar="FILE.npy", help="Also export an array, with its names in FILE.names.txt.")
     ] = None,

@@ -11,10 +11,14 @@ LARGE_FROM_WIDTH = 512
 class FusionConfig:
     """How picture features are mixed into the encoder's output, and where they come from."""
 
-    kind: Literal["consqa", "gated", "selective"]
+    kind: str  # one of `fusion.FUSIONS`, or module:Class
     encoder: str
     grid: int
     feature_width: int
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.kind, str) and isinstance(self.encoder, str)):
+            raise TypeError("a fusion's kind and encoder are names")
 
 
 @dataclass(frozen=True)

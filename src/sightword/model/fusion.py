@@ -1,17 +1,20 @@
 """Mixing picture features into the encoder's output. Equation numbers are those of Gao et al. 2025."""
 
+from abc import ABC, abstractmethod
+
 import torch
 from torch import Tensor, nn
 
 from sightword.model.config import FusionConfig
 from sightword.model.dropout import Dropout
+from sightword.runtime.plugins import plugin_class
 
 # In place of an encoder's name, for a model trained on features that its user computed.
 FEATURE_FILE = "feature-file"
 
 
-class Fusion(nn.Module):
-    """What the three kinds share. `text` is [batch, length, width] and `picture` [batch, vectors, width]."""
+class Fusion(nn.Module, ABC):
+    """What all kinds share. `text` is [batch, length, width] and `picture` [batch, vectors, width]."""
 
     feature_mean: Tensor
     feature_scale: Tensor
@@ -39,8 +42,9 @@ class Fusion(nn.Module):
         standard = ((features - self.feature_mean) * self.feature_scale).to(text.dtype)
         return self.mix(text, self.projection(self.dropout(standard)))
 
+    @abstractmethod
     def mix(self, text: Tensor, picture: Tensor) -> tuple[Tensor, Tensor]:
-        raise NotImplementedError
+        """The gate and the offer: `text + gate * offer` is the result."""
 
     def gate_input(self, text: Tensor, seen: Tensor) -> Tensor:
         return self.gate(torch.cat([text, seen], dim=-1))
@@ -83,6 +87,17 @@ class SelectiveAttention(AttendingFusion):
         return self.gate_input(text, attended).sigmoid(), attended - text
 
 
+FUSIONS: dict[str, type[Fusion]] = {
+    "consqa": ConsQaFusion,
+    "gated": GatedFusion,
+    "selective": SelectiveAttention,
+}
+
+
+def fusion_class(kind: str) -> type[Fusion]:
+    """`kind` is one of `FUSIONS`, or a user's `module:Class`."""
+    return FUSIONS.get(kind) or plugin_class(kind, Fusion, "fusion method", FUSIONS)
+
+
 def make_fusion(config: FusionConfig, width: int) -> Fusion:
-    kinds = {"consqa": ConsQaFusion, "gated": GatedFusion, "selective": SelectiveAttention}
-    return kinds[config.kind](config, width)
+    return fusion_class(config.kind)(config, width)

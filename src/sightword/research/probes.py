@@ -19,8 +19,8 @@ from sightword.model.saving import Model
 from sightword.research.sweep import mixing_curve
 from sightword.research.systems import Corpus, System
 from sightword.runtime.progress import log
+from sightword.training.masking import is_colour, with_masks
 from sightword.training.probing import answer_accuracy
-from sightword.training.questions.english_words import COLOURS
 from sightword.training.questions.offline import make_pairs
 from sightword.training.recipe import Recipe
 from sightword.training.run_folder import RunFolder
@@ -29,7 +29,7 @@ SWAP_PERCENTAGES = list(range(0, 101, 10))
 RANDOM_ORDERS = 100
 MASKED: dict[str, Callable[[Word], bool]] = {
     "nouns": lambda word: word.tag == "NOUN",
-    "colours": lambda word: any(part in COLOURS for part in word.text.lower().split("-")),
+    "colours": lambda word: is_colour(word.text),
 }
 
 
@@ -91,10 +91,7 @@ def maskable(language: str) -> list[str]:
 
 
 def mask_words(text: str, language: str, hidden: Callable[[Word], bool], mask: str) -> str:
-    for word in reversed(tag(text, language)):
-        if hidden(word):
-            text = text[: word.start] + mask + text[word.end :]
-    return text
+    return with_masks(text, [(word.start, word.end) for word in tag(text, language) if hidden(word)], mask)
 
 
 @torch.inference_mode()
@@ -115,7 +112,8 @@ def gate_size(model: Model, texts: Sequence[str], features: Tensor) -> dict[str,
 def probe_answers(system: System, run: Path, corpus: Corpus, examples: list[Example], seed: int) -> dict[str, Any]:
     """VQA accuracy in each language that the run was asked in; nothing for a model with no VQA branch."""
     folder = RunFolder(run)
-    if not folder.answer_decoder.exists():
+    # An unsaid answer comes from a picture's other descriptions, which a test set lacks.
+    if not folder.answer_decoder.exists() or folder.description().recipe.data.question_level == "unsaid":
         return {}
     own = system.pictures(examples)
     views = {"own": own, "swapped": swap_pictures(own, np.random.default_rng(seed))}

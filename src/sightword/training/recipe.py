@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from sightword.data.lines import read_lines
 from sightword.errors import UserError
+from sightword.runtime.plugins import is_plugin_name
 
 BUILT_IN = Path(__file__).parent / "recipes"
 DEFAULTS = "consqa"
@@ -39,8 +40,8 @@ class ModelSettings:
 
 @dataclass(frozen=True)
 class PictureSettings:
-    fusion: Literal["none", "consqa", "gated", "selective"]
-    encoder: Literal["mae", "vit", "resnet50", "siglip2", "siglip2-regions"]
+    fusion: str
+    encoder: str
     grid: Annotated[int, 2, 15]
     swapped: Share
     feature_dropout: Share
@@ -136,7 +137,9 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
         if _KINDS[key] is not str:
             with suppress(tomllib.TOMLDecodeError):  # a bare word stays a string
                 settings[key] = tomllib.loads(f"value = {text}")["value"]
-    return recipe_from(settings)
+    recipe = recipe_from(settings)
+    _check_classes(recipe.picture)
+    return recipe
 
 
 def recipe_from(settings: Settings) -> Recipe:
@@ -192,6 +195,18 @@ def _checked(name: str, value: Any) -> Any:
     if not fits:
         raise UserError(f"{name} must be {wanted}; got {value!r}.")
     return value
+
+
+def _check_classes(picture: PictureSettings) -> None:
+    """Before any picture is encoded. A stored run's description is read without this, and so imports nothing."""
+    from sightword.model.fusion import FUSIONS, fusion_class
+    from sightword.vision.encoders import ENCODERS, encoder_spec
+
+    for key, built_in, load in (("fusion", ["none", *FUSIONS], fusion_class), ("encoder", [*ENCODERS], encoder_spec)):
+        if is_plugin_name(name := getattr(picture, key)):
+            load(name)
+        elif name not in built_in:
+            raise UserError(f"picture.{key} must be one of {', '.join(built_in)}, or module:Class; got {name!r}.")
 
 
 def _check_together(recipe: Recipe) -> None:
