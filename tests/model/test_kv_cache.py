@@ -20,7 +20,7 @@ def test_each_row_attends_to_its_own_slots(way, dtype, lengths, scale):
     slots, bias = torch.randint(SLOTS, (len(lengths), max(lengths))), torch.randn(len(lengths), HEADS, max(lengths))
     slots[torch.arange(max(lengths)) >= torch.tensor(lengths)[:, None]] = NO_SLOT
     lookup = Lookup(HEADS)
-    lookup.point(slots, bias)
+    lookup.point(slots, bias.mT)
 
     found = way(lookup, query, table, scale)
 

@@ -22,7 +22,8 @@ from sightword.search.top_tokens import top_tokens
 model = load_model(sys.argv[1], "en", "de", precision="int8")
 sources = [model.vocabulary.encode_source("A small dog runs over the green field. " * n) for n in (1, 2, 5)]
 with torch.inference_mode():
-    decoding = Decoding(model.network, *encode_batch(model.network, sources, [None] * 3), None)
+    decoding = Decoding(model.network, 1)
+    decoding.add(*encode_batch(model.network, sources, [None] * 3))
     logits = torch.stack([decoding.step(torch.tensor([step, 5, 9]), torch.arange(3)) for step in range(20)])
     top_tokens(logits.flatten(0, 1), torch.tensor([], dtype=torch.int64), 2)  # They become log-probabilities.
 print(hashlib.sha256(logits.numpy().tobytes()).hexdigest(), bool(logits.std() > 0))

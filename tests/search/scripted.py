@@ -15,7 +15,10 @@ def scripted_search(monkeypatch, chances, source="A small dog runs.", constraint
 
     class ScriptedDecoding:
         def __init__(self, *_):
-            self.rows, self.buffer = [()], None
+            self.rows = [()]
+
+        def add(self, *_):
+            return range(1)
 
         def step(self, tokens, parents):
             self.rows = [(*self.rows[row], token) for token, row in zip(tokens.tolist(), parents, strict=True)]

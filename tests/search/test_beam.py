@@ -1,13 +1,19 @@
 import itertools
+import threading
+from dataclasses import replace
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sightword.model.decoding import Decoding
 from sightword.model.quantising import to_int8
+from sightword.model.transformer import Transformer
 from sightword.runtime.precision import int8_is_exact
+from sightword.runtime.workers import run_batches
 from sightword.search import beam
+from sightword.search.batches import encode_batch
 from sightword.search.beam import beam_search
 from sightword.search.frontier import repeats_at_end
 from sightword.search.scoring import score_translations
@@ -45,9 +51,49 @@ def test_int8_results_do_not_depend_on_the_batch_or_the_threads(monkeypatch):
     model.network = to_int8(model.network)
     alone = [beam_search(model, [source])[0] for source in sources_of(model)]
     assert beam_search(model, sources_of(model)) == alone
-    monkeypatch.setattr(beam, "FEWEST_TO_SHARE", 1)
+    monkeypatch.setattr(beam, "FEWEST_ROWS_TO_SHARE", 1)
     monkeypatch.setattr(beam, "worker_count", lambda device: 2)
     assert beam_search(model, sources_of(model)) == alone
+
+
+@pytest.mark.parametrize("kind", ["sinusoidal", "relative"])
+def test_sentences_that_join_a_running_batch_come_out_as_they_do_alone(monkeypatch, kind):
+    if not int8_is_exact():
+        pytest.skip("this CPU has no exact int8")
+    model, sizes = tiny_model(), []
+    torch.manual_seed(0)
+    model.network = to_int8(Transformer(replace(model.network.config, positions=kind)))
+    alone = [beam_search(model, [source], alternatives=1)[0] for source in sources_of(model)]
+    add = Decoding.add
+    monkeypatch.setattr(Decoding, "add", lambda self, *encoded: sizes.append(add(self, *encoded)) or sizes[-1])
+    monkeypatch.setitem(beam.MOST_SENTENCES, "cpu", 2)
+    assert beam_search(model, sources_of(model), alternatives=1) == alone
+    assert any(rows.start > 0 for rows in sizes)
+
+
+def test_the_slots_of_finished_sentences_are_used_again():
+    model = tiny_model()
+    source = model.vocabulary.encode_source(TEXTS[0])
+    decoding = Decoding(model.network, 2 * len(source) + 1)
+    tables = decoding.tables
+    with torch.inference_mode():
+        for _ in range(5):
+            rows = decoding.add(*encode_batch(model.network, [source], [None]))
+            decoding.step(torch.tensor([model.vocabulary.start]), torch.tensor(rows))
+    assert decoding.tables is tables
+
+
+def test_a_failing_worker_stops_the_others():
+    stopped = threading.Event()
+
+    def work(fails):
+        if fails:
+            raise KeyError
+        stopped.wait(60)
+
+    with pytest.raises(KeyError):
+        run_batches(work, [True, False], 2, stopped.set)
+    assert stopped.is_set()
 
 
 def test_bf16_and_no_sources():

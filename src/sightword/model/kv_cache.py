@@ -6,12 +6,13 @@ their sentence and their common past, and reordering or dropping them copies onl
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from sightword.runtime.kernels import Floats, Integers, compiled, dot_product, exp, rows_of
+from sightword.runtime.kernels import Floats, Integers, compiled, dot_product, exp, prefetch, rows_of
 
 NO_SLOT = -1
 
@@ -21,21 +22,19 @@ def slot_type(weight: Tensor) -> torch.dtype:
     return torch.float32 if weight.dtype == torch.float32 else torch.bfloat16
 
 
-def packed_slots(present: Tensor) -> Tensor:
-    """[sentences, length] -> the place of each token among those `present`, or `NO_SLOT`."""
-    return (present.flatten().cumsum(0) - 1).view_as(present).masked_fill_(~present, NO_SLOT)
-
-
 class Lookup:
     """Which slots each row attends to at this step; the same for every layer."""
 
     def __init__(self, heads: int) -> None:
         self.heads = heads
 
-    def point(self, slots: Tensor, bias: Tensor | None) -> None:
-        """`slots` is [rows, length], padded with `NO_SLOT`. `bias`, [rows or 1, heads, length], adds to the scores."""
-        self.slots = slots
-        self.bias = torch.zeros(1, self.heads, slots.shape[1], device=slots.device) if bias is None else bias
+    def point(self, slots: Tensor, bias: Tensor | None = None, new_slots: Tensor | None = None) -> None:
+        """`slots` is [rows, length], padded with `NO_SLOT`. `bias`, [rows, length, heads], adds to the scores.
+
+        `new_slots` [rows] are where the rows' own keys and values go.
+        """
+        self.slots, self.new_slots = slots, new_slots
+        self.bias = torch.zeros(1, slots.shape[1], self.heads, device=slots.device) if bias is None else bias
         self.bias = self.bias.float().contiguous()
 
     def attend(self, query: Tensor, table: Tensor, scale: float) -> Tensor:
@@ -49,7 +48,7 @@ class Lookup:
 
     def attend_by_gathering(self, query: Tensor, table: Tensor, scale: float) -> Tensor:
         keys, values = table[self.slots.clamp(min=0)].float().unflatten(2, (2, self.heads, -1)).unbind(2)
-        scores = scale * (keys * query.unflatten(1, (1, self.heads, -1))).sum(-1) + self.bias.mT
+        scores = scale * (keys * query.unflatten(1, (1, self.heads, -1))).sum(-1) + self.bias
         weights = scores.masked_fill_(self.slots[..., None] == NO_SLOT, -torch.inf).softmax(1)
         return (weights[..., None] * values).sum(1).flatten(1)
 
@@ -58,10 +57,10 @@ class Lookup:
 def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
     """One for each width, since a loop whose length is known becomes a few vector instructions."""
     shift = 16 if is_half else 0  # NumPy has no bf16, which is the upper half of a float32.
-    dot = dot_product(head_width, shift)
+    dot, line = dot_product(head_width, shift), 32 if is_half else 16  # items in a cache line
 
     def attend(query: Floats, table: np.ndarray, slots: Integers, bias: Floats, scale: float) -> Floats:
-        heads, length = bias.shape[1:]
+        length, heads = bias.shape[1:]
         queries, pairs = query.reshape(-1, heads, head_width), table.reshape(-1, 2, heads, head_width)
         mixed, weights = np.zeros(queries.shape, np.float32), np.empty((length, heads), np.float32)
         highest, totals, flat = np.empty(heads, np.float32), np.empty(heads, np.float32), weights.reshape(-1)
@@ -73,9 +72,14 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
                 highest[head], totals[head] = -np.inf, 0
             for place in range(count):
                 slot = slots[row, place]
+                # Slots lie anywhere, so the processor cannot foresee them.
+                coming = slots[row, place + 1] if place + 1 < count else slots[min(row + 1, len(slots) - 1), 0]
                 for head in range(heads):
+                    for column in range(0, head_width, line):
+                        prefetch(table, (coming * 2 * heads + head) * head_width + column)
+                        prefetch(table, ((coming * 2 + 1) * heads + head) * head_width + column)
                     score = dot(query, (row * heads + head) * head_width, table, (slot * 2 * heads + head) * head_width)
-                    weights[place, head] = score * np.float32(scale) + own_bias[head, place]
+                    weights[place, head] = score * np.float32(scale) + own_bias[place, head]
                     highest[head] = max(highest[head], weights[place, head])
             for place in range(count):
                 for head in range(heads):
@@ -99,23 +103,16 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
     return compiled(attend)
 
 
-class KVCache:
-    """One attention layer's keys and values: `slots` is [slots, 2 * heads * head_width]."""
+class KVCache(NamedTuple):
+    """One attention layer's keys and values: `table` is [slots, 2 * heads * head_width]."""
 
-    def __init__(self, slots: Tensor, lookup: Lookup) -> None:
-        self.slots = slots
-        self.lookup = lookup
-        self.used = 0
+    table: Tensor
+    lookup: Lookup
 
     def append(self, key_value: Tensor) -> None:
-        end = self.used + len(key_value)
-        if end > len(self.slots):
-            grown = self.slots.new_empty(2 * end, self.slots.shape[1])
-            grown[: self.used] = self.slots[: self.used]
-            self.slots = grown
-        self.slots[self.used : end] = key_value
-        self.used = end
+        assert self.lookup.new_slots is not None
+        self.table.index_copy_(0, self.lookup.new_slots, key_value.to(self.table.dtype))
 
     def attend(self, query: Tensor, scale: float) -> Tensor:
         """[rows, heads * head_width] in and out."""
-        return self.lookup.attend(query, self.slots, scale).to(query.dtype)
+        return self.lookup.attend(query, self.table, scale).to(query.dtype)

@@ -8,11 +8,11 @@ from torch import Tensor, nn
 from sightword.model.config import ModelConfig
 
 
-def sinusoids(length: int, width: int, device: torch.device, first: int = 0) -> Tensor:
-    """[length, width]: all the sines, then all the cosines."""
+def sinusoids(length: int, width: int, device: torch.device, first: int | Tensor = 0) -> Tensor:
+    """[length, width]: all the sines, then all the cosines. A `first` of [batch, 1] gives [batch, length, width]."""
     rates = 10000.0 ** (torch.arange(0, width, 2, device=device, dtype=torch.float64) / -width)
-    angles = torch.arange(first, first + length, device=device)[:, None] * rates
-    return torch.cat([angles.sin(), angles.cos()], dim=1).float()
+    angles = (torch.arange(length, device=device) + first)[..., None] * rates
+    return torch.cat([angles.sin(), angles.cos()], dim=-1).float()
 
 
 class RelativePositions(nn.Module):

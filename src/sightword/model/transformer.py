@@ -30,7 +30,7 @@ class Transformer(nn.Module):
             self.output = nn.Linear(config.width, config.vocabulary_size, bias=False)
         self.register_buffer("logit_bias", torch.zeros(config.vocabulary_size) if config.logit_bias else None)
 
-    def embed(self, tokens: Tensor, first: int = 0) -> Tensor:
+    def embed(self, tokens: Tensor, first: int | Tensor = 0) -> Tensor:
         """[batch, length] -> [batch, length, width], for the positions from `first` on."""
         states = self.embedding(tokens)
         if self.config.scale_embeddings:

@@ -9,6 +9,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from sightword.runtime.kernels import call_intrinsic, emit_prefetch
+
 TILE_ROWS, PANEL_COLUMNS = 3, 16  # Their sums, in 16 bits and in 32, fill the registers.
 HALVES = range(PANEL_COLUMNS // 8)
 CACHE_LINE = 64
@@ -49,11 +51,11 @@ def tile_product(run: int) -> Callable[..., None]:
             word = times(loop.index, number(run))
             next_lines = builder.gep(coming, [times(word, share)])
             for line in range(run // 2):
-                _prefetch(builder, after(next_lines, number(line), CACHE_LINE))
+                emit_prefetch(builder, after(next_lines, number(line), CACHE_LINE))
             here = after(inputs, word, TILE_ROWS), after(first_values, loop.index, TILE_ROWS)
             for place, lanes in _add_up_run(builder, run, *here, after(weights, word, PANEL_COLUMNS)).items():
-                widened = _call(builder, "llvm.x86.avx2.pmadd.wd", INTS, lanes, SHORTS([1] * SHORTS.count))
-                builder.store(add(builder.load(totals[place]), widened), totals[place])
+                widened = call_intrinsic(builder, "llvm.x86.avx2.pmadd.wd", INTS, lanes, SHORTS([1] * SHORTS.count))
+                builder.store(_added(builder, builder.load(totals[place]), widened), totals[place])
 
         for (offset, half), total in totals.items():
             row = add(first_row, number(offset))
@@ -79,23 +81,16 @@ def _add_up_run(builder: Any, run: int, inputs: Any, first_values: Any, weights:
         for row in range(TILE_ROWS):
             values = _repeated(builder, inputs, word * TILE_ROWS + row, BYTES)
             for half in HALVES:
-                pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", SHORTS, halves[half], values)
-                # An empty instruction holds the sum in its place. LLVM would reorder them, and run out of registers.
-                held = ir.FunctionType(SHORTS, [SHORTS])
-                lanes[row, half] = builder.asm(held, "", "=x,0", [builder.add(lanes[row, half], pairs)], True)
+                pairs = call_intrinsic(builder, "llvm.x86.avx2.pmadd.ub.sw", SHORTS, halves[half], values)
+                lanes[row, half] = _added(builder, lanes[row, half], pairs)
     return lanes
+
+
+def _added(builder: Any, total: Any, term: Any) -> Any:
+    """An empty instruction holds the sum in its place. LLVM would reorder the sums, and run out of registers."""
+    return builder.asm(ir.FunctionType(total.type, [total.type]), "", "=x,0", [builder.add(total, term)], True)
 
 
 def _repeated(builder: Any, words: Any, place: int, kind: Any) -> Any:
     vector = builder.insert_element(INTS(None), builder.load(builder.gep(words, [INT(place)])), INT(0))
     return builder.bitcast(builder.shuffle_vector(vector, vector, INTS(None)), kind)
-
-
-def _prefetch(builder: Any, address: Any) -> None:
-    """For reading, into the second-level cache. An address beyond the array does no harm."""
-    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(2), INT(1))
-
-
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)

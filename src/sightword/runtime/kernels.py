@@ -11,6 +11,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 from torch import Tensor
@@ -80,6 +81,30 @@ def dot_product(width: int, shift: int) -> Callable[..., np.float32]:
         return numba.float32(floats, numba.intp, bits, numba.intp), generate
 
     return intrinsic(dot)
+
+
+def call_intrinsic(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def emit_prefetch(builder: Any, address: Any) -> None:
+    """For reading, into the second-level cache. An address beyond the array does no harm."""
+    settings = map(ir.IntType(32), (0, 2, 1))
+    call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), builder.bitcast(address, cgutils.voidptr_t), *settings)
+
+
+def _prefetch(typing: Any, array: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        emit_prefetch(
+            builder, builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        )
+
+    return numba.void(array, numba.intp), generate
+
+
+# For compiled loops: `prefetch(array, place)`, of a contiguous array's item that will soon be read.
+prefetch: Callable[[np.ndarray, int], None] = intrinsic(_prefetch)
 
 
 @compiled

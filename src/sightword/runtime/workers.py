@@ -25,8 +25,13 @@ def worker_count(device: torch.device) -> int:
     return min(torch.get_num_threads(), MOST_WORKERS) if device.type == "cpu" else 1
 
 
-def run_batches(work: Callable[[Job], Result], batches: Sequence[Job], workers: int) -> list[Result]:
-    """A network is many small operations, so cores do more on a batch each than together on one."""
+def run_batches(
+    work: Callable[[Job], Result], batches: Sequence[Job], workers: int, stop: Callable[[], None] = lambda: None
+) -> list[Result]:
+    """A network is many small operations, so cores do more on a batch each than together on one.
+
+    `stop` tells work in progress to end, after a failure or an interrupt.
+    """
     workers = min(workers, len(batches))
     if workers <= 1:
         return list(map(work, batches))
@@ -34,6 +39,7 @@ def run_batches(work: Callable[[Job], Result], batches: Sequence[Job], workers: 
     try:
         return list(pool.map(work, batches))
     finally:
+        stop()
         pool.shutdown(cancel_futures=True)
 
 

@@ -1,12 +1,11 @@
 """Sorting sentences into batches, and encoding a batch."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
 
-from sightword.model.kv_cache import KVCache, Lookup, packed_slots, slot_type
+from sightword.model.kv_cache import NO_SLOT, KVCache, Lookup, slot_type
 from sightword.model.layers import blocking_bias
 from sightword.model.transformer import Transformer
 
@@ -25,14 +24,6 @@ def sorted_batches(sizes: Sequence[int], budget: int) -> Iterator[list[int]]:
         count = max(1, budget // sizes[order[start]])
         yield order[start : start + count]
         start += count
-
-
-def even_batches(sizes: Sequence[int], budget: int, workers: int) -> list[list[int]]:
-    """Like `sorted_batches`, but as large as one another and a multiple of `workers`, so that none waits."""
-    count = -(-len(list(sorted_batches(sizes, budget))) // workers) * workers
-    budgets = range(budget, 0, -max(1, budget // 256))[::-1]
-    smallest = bisect_left(budgets, True, key=lambda tried: len(list(sorted_batches(sizes, tried))) <= count)
-    return list(sorted_batches(sizes, budgets[smallest]))
 
 
 def encode_batch(
@@ -60,14 +51,14 @@ def _encode_packed(network: Transformer, tokens: Tensor, present: Tensor) -> Ten
     """
     encoder, config = network.encoder, network.config
     sentences, places = present.nonzero(as_tuple=True)
-    bias = None if encoder.positions is None else encoder.positions(tokens.shape[1])[0].transpose(0, 1)[places]
-    slots = torch.empty(len(places), 2 * config.attention_width, dtype=slot_type(network.embedding.weight))
-    lookup = Lookup(config.heads)
-    lookup.point(packed_slots(present)[sentences], bias)
+    bias = None if encoder.positions is None else encoder.positions(tokens.shape[1])[0].permute(1, 2, 0)[places]
+    table = torch.empty(len(places), 2 * config.attention_width, dtype=slot_type(network.embedding.weight))
+    lookup, slots = Lookup(config.heads), torch.arange(len(places))
+    lookup.point(torch.full(present.shape, NO_SLOT).masked_scatter_(present, slots)[sentences], bias, slots)
     padded = network.embed(tokens)
     states = padded[present]
     for layer in encoder.layers:
-        states = layer(states, KVCache(slots, lookup))
+        states = layer(states, KVCache(table, lookup))
     return padded.index_put_((sentences, places), encoder.norm(states))
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from threading import get_ident
 
 import numpy as np
 import torch
@@ -15,7 +14,8 @@ from sightword.model.kv_cache import slot_type
 from sightword.model.saving import Model
 from sightword.model.transformer import Transformer
 from sightword.runtime.workers import run_batches, worker_count
-from sightword.search.batches import device_of, encode_batch, even_batches
+from sightword.search.backlog import Backlog, Job
+from sightword.search.batches import device_of, encode_batch
 from sightword.search.constrained import ConstrainedFrontier
 from sightword.search.constraints import Constraints
 from sightword.search.frontier import Frontier, Hypothesis, Settings
@@ -23,11 +23,13 @@ from sightword.search.top_tokens import top_tokens
 
 __all__ = ["Hypothesis", "beam_search"]
 
-# What the keys, values and logits of all the batches in progress may take.
+# What the keys, values and logits of all the sentences in progress may take.
 BATCH_BYTES = {"cpu": 400 * 2**20, "cuda": 2 * 2**30}
 MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only outgrows the processor's caches.
-# With fewer sentences, reading the weights is most of the work, and each worker would read them all.
-FEWEST_TO_SHARE = 32
+# With fewer rows, reading the weights is most of the work, and each worker would read them all.
+FEWEST_ROWS_TO_SHARE = 24
+# New sentences join once this much of a batch is empty, since the encoder too is slow on a few.
+REFILLED_SHARE = 1 / 8
 
 
 def beam_search(
@@ -52,25 +54,17 @@ def beam_search(
         else Frontier(model.vocabulary, source, settings)
         for source, wanted in zip(sources, constraints or [None] * len(sources), strict=True)
     ]
-    buffers: dict[int, Tensor] = {}  # by worker
-
-    @torch.inference_mode()
-    def search(batch: list[int]) -> None:
-        pictures = [features[row] if features else None for row in batch]
-        memory, padding = encode_batch(model.network, [sources[row] for row in batch], pictures)
-        decoding = Decoding(model.network, memory, padding, buffers.pop(get_ident(), None))
-        _search(model, decoding, [frontiers[row] for row in batch], settings)
-        buffers[get_ident()] = decoding.buffer
-
     device = device_of(model.network)
-    workers = worker_count(device) if len(sources) >= FEWEST_TO_SHARE else 1
+    workers = worker_count(device) if sum(each.usual_rows for each in frontiers) >= FEWEST_ROWS_TO_SHARE else 1
     budget = BATCH_BYTES[device.type] // max(workers, 2)
-    sizes = [
-        max(_bytes_needed(model.network, len(source), frontier.usual_rows), budget // MOST_SENTENCES[device.type])
-        for source, frontier in zip(sources, frontiers, strict=True)
+    least = budget // MOST_SENTENCES[device.type]
+    jobs = [
+        Job(source, picture, frontier, max(least, _bytes_needed(model.network, len(source), frontier.usual_rows)))
+        for source, picture, frontier in zip(sources, features or [None] * len(sources), frontiers, strict=True)
     ]
+    backlog, share = Backlog(jobs), min(budget, sum(job.size for job in jobs) // workers)
     with attention_kernels(device):
-        run_batches(search, even_batches(sizes, budget, workers), workers)
+        run_batches(lambda _: _search(model, backlog, share, settings), range(workers), workers, backlog.abandon)
     return [frontier.best() for frontier in frontiers]
 
 
@@ -80,25 +74,38 @@ def _margin(network: Transformer, beam: int) -> float:
 
 
 def _bytes_needed(network: Transformer, length: int, rows: int) -> int:
+    """A translation is about as long as its source, and its hypotheses share much of it."""
+    return _slot_bytes(network) * length * (2 + rows) // 2 + 4 * rows * network.config.vocabulary_size
+
+
+def _slot_bytes(network: Transformer) -> int:
     config = network.config
-    cached = length * (1 + rows) * config.decoder_layers * 2 * config.attention_width
-    return slot_type(network.embedding.weight).itemsize * cached + 8 * rows * config.vocabulary_size
+    return slot_type(network.embedding.weight).itemsize * config.decoder_layers * 2 * config.attention_width
 
 
-def _search(model: Model, decoding: Decoding, frontiers: list[Frontier], settings: Settings) -> None:
-    device = device_of(model.network)
+@torch.inference_mode()
+def _search(model: Model, backlog: Backlog, budget: int, settings: Settings) -> None:
+    """One worker's batch, in which the place of a finished sentence goes to the next."""
+    network, device = model.network, device_of(model.network)
     banned = torch.tensor(model.vocabulary.banned, dtype=torch.int64, device=device)
-    tokens, parents = [model.vocabulary.start] * len(frontiers), list(range(len(frontiers)))
-    while frontiers:
+    decoding = Decoding(network, 2 * budget // _slot_bytes(network) + 1)
+    jobs: list[Job] = []
+    while not backlog.is_abandoned:
+        branches = [branch for job in jobs for branch in job.frontier.branches]
+        tokens, parents = [branch.tokens[-1] for branch in branches], [branch.row for branch in branches]
+        room = budget - sum(job.size for job in jobs)
+        if room >= budget * REFILLED_SHARE and (new := backlog.take(room)):
+            parents += decoding.add(*encode_batch(network, [job.source for job in new], [job.picture for job in new]))
+            tokens += [model.vocabulary.start] * len(new)
+            jobs += new
+        if not jobs:
+            return
         scores = decoding.step(*torch.from_numpy(np.array([tokens, parents])).to(device)).float()
         # One more than the beam, because a hypothesis that ends leaves its place to another.
         values, choices = top_tokens(scores, banned, settings.beam + 1)
-        tokens, parents, first = [], [], 0
-        for frontier in frontiers:
-            rows = len(frontier.branches)
-            frontier.advance(first, choices, values, scores)
-            for branch in frontier.branches:
-                tokens.append(branch.tokens[-1])
-                parents.append(branch.row)
+        first = 0
+        for job in jobs:
+            rows = len(job.frontier.branches)
+            job.frontier.advance(first, choices, values, scores)
             first += rows
-        frontiers = [frontier for frontier in frontiers if frontier.branches]
+        jobs = [job for job in jobs if job.frontier.branches]
