@@ -2,11 +2,10 @@
 
 import argparse
 import importlib
-import os
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, add_run_options
 from sightword.errors import UserError
 
 
@@ -19,9 +18,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Time Sightword and its peers.")
     parser.add_argument("data", type=Path, help="a Multi30k checkout with images/ in it")
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(available())}; all by default")
-    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for every system; all cores by default")
-    parser.add_argument("--avx2", action="store_true", help="cap oneDNN, MKL and CTranslate2 at AVX2")
-    parser.add_argument("--lines", type=int, help="use at most this many inputs, for a quick look")
+    add_run_options(parser)
     options = parser.parse_args()
     if unknown := set(options.names) - set(available()):
         parser.error(f"there is no benchmark {', '.join(sorted(unknown))}")

@@ -1,5 +1,6 @@
 """What every benchmark needs: peers in their own environments, fresh processes, and one kind of table."""
 
+import argparse
 import json
 import os
 import shutil
@@ -28,6 +29,7 @@ class Finished:
     output: str
     seconds: float
     peak_megabytes: float
+    cpu_seconds: float
 
     @property
     def result(self) -> dict[str, Any]:
@@ -47,6 +49,7 @@ class Bench:
         limits = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), str(self.threads))
         if self.avx2:
             limits |= dict.fromkeys(("ONEDNN_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS", "CT2_FORCE_CPU_ISA"), "AVX2")
+            limits |= {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2"}
         return {**os.environ, **limits, "CUDA_VISIBLE_DEVICES": "", **extra}
 
     def run(self, *command: object, **environment: str) -> Finished:
@@ -62,7 +65,8 @@ class Bench:
             if process.returncode:
                 raise subprocess.CalledProcessError(process.returncode, process.args)
             output.seek(0)
-            return Finished(output.read(), seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+            megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+            return Finished(output.read(), seconds, megabytes, usage.ru_utime + usage.ru_stime)
 
     def sightword(self, *arguments: object, **environment: str) -> Finished:
         return self.run(PYTHON, "-m", "sightword", *arguments, **environment)
@@ -72,6 +76,12 @@ class Bench:
         path = self.scratch / "job.json"
         path.write_text(json.dumps({"threads": self.threads, **job}, default=str), "utf-8")
         return self.run(python, "-m", f"benchmarks.workers.{module}", path)
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--threads", type=int, default=os.cpu_count(), help="for every system; all cores by default")
+    parser.add_argument("--avx2", action="store_true", help="cap oneDNN, MKL, Numba and CTranslate2 at AVX2")
+    parser.add_argument("--lines", type=int, help="use at most this many inputs, for a quick look")
 
 
 def peer_python(name: str, pip: Sequence[str] = (), conda: Sequence[str] = ()) -> Path:

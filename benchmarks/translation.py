@@ -1,17 +1,15 @@
 """t5-base on Multi30k's test 2016, English to German, against CTranslate2 and transformers."""
 
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import PYTHON, TORCH, Bench, Finished, peer_python, print_table
+from benchmarks.harness import PYTHON, Bench, Finished, print_table
+from benchmarks.toolkits import T5, ctranslate2_t5, transformers_python
 from sightword.data.corpora import Example, read_split
 from sightword.metrics.scores import bleu
-from sightword.runtime.hub import pretrained_file
 
-MODEL = "google-t5/t5-base"
 BEAM = 4
-LIBRARIES = [TORCH, "transformers==5.27.1", "sentencepiece"]
 # transformers would take a quarter of an hour over all the captions, so it is given every tenth.
 TRANSFORMERS_STRIDE = 10
 CTRANSLATE2_BATCHES = (16, 32, 64)
@@ -50,13 +48,13 @@ def compare_throughput(bench: Bench, examples: list[Example]) -> None:
     run = partial(_run, bench, singly=False)
     ours = run("Sightword", examples, PYTHON, "sightword_t5", prune=True)
     runs = [ours, run("Sightword, no pruning", examples, PYTHON, "sightword_t5", prune=False)]
-    python, files = _ctranslate2(bench)
+    python, files = ctranslate2_t5(bench)
     for batch in CTRANSLATE2_BATCHES:
         name = f"CTranslate2 int8, {bench.threads} workers, batches of {batch}"
         runs.append(run(name, examples, python, "ctranslate2_t5", workers=bench.threads, batch=batch, **files))
-    python = peer_python("transformers", pip=[*LIBRARIES, "pillow"])
-    runs.append(run("transformers fp32", examples[::TRANSFORMERS_STRIDE], python, "transformers_t5", model=MODEL))
-    print_table(f"{MODEL}, beam {BEAM}, {bench.threads} threads", [each.row(ours) for each in runs])
+    python = transformers_python()
+    runs.append(run("transformers fp32", examples[::TRANSFORMERS_STRIDE], python, "transformers_t5", model=T5))
+    print_table(f"{T5}, beam {BEAM}, {bench.threads} threads", [each.row(ours) for each in runs])
 
 
 def compare_latency(bench: Bench, examples: list[Example]) -> None:
@@ -65,7 +63,7 @@ def compare_latency(bench: Bench, examples: list[Example]) -> None:
         run(system=name, python=PYTHON, worker="sightword_t5", prune=prune)
         for name, prune in (("Sightword", True), ("Sightword, no pruning", False))
     ]
-    python, files = _ctranslate2(bench)
+    python, files = ctranslate2_t5(bench)
     for threads in sorted({1, bench.threads}):
         name = f"CTranslate2 int8, {threads} threads"
         runs.append(
@@ -82,14 +80,3 @@ def compare_latency(bench: Bench, examples: list[Example]) -> None:
 def _run(bench: Bench, system: str, examples: list[Example], python: Path, worker: str, **job: object) -> Run:
     texts = [example.text for example in examples]
     return Run(system, examples, bench.worker(python, worker, texts=texts, beam=BEAM, **job))
-
-
-@cache
-def _ctranslate2(bench: Bench) -> tuple[Path, dict[str, Path]]:
-    """Its Python, and the model converted to its format."""
-    python = peer_python("ctranslate2", pip=[TORCH, "ctranslate2", *LIBRARIES[1:]])
-    folder = python.parent.parent / "t5-base-int8"
-    if not (folder / "model.bin").exists():
-        converter = python.with_name("ct2-transformers-converter")
-        bench.run(converter, "--model", MODEL, "--quantization", "int8", "--output_dir", folder, "--force")
-    return python, {"folder": folder, "pieces": pretrained_file(MODEL, "spiece.model")}

@@ -1,6 +1,6 @@
-"""Sightword's whole pipeline on its default model, with the search's pruning or without."""
+"""Sightword's whole pipeline on the bare t5-base, with the search's pruning or without."""
 
-from functools import partial
+from typing import Any
 from unittest.mock import patch
 
 from benchmarks.workers.translation_job import read_job, time_translation
@@ -15,7 +15,10 @@ def main() -> None:
     def translate(texts: list[str]) -> list[str]:
         return [result.text for result in translator.translate_batch(texts)]
 
-    with patch("sightword.search.faithful.beam_search", partial(beam_search, prune=job["prune"])):
+    def search(*arguments: Any, prune: bool, **settings: Any) -> Any:
+        return beam_search(*arguments, prune=prune and job["prune"], **settings)
+
+    with patch("sightword.engines.native.beam_search", search):
         time_translation(translate, job)
 
 

@@ -18,7 +18,8 @@ def read_job() -> dict[str, Any]:
 
 def time_translation(translate: Callable[[list[str]], list[str]], job: dict[str, Any]) -> None:
     """Print the seconds for all texts at once or, `singly`, the median for one."""
-    translate([WARM_UP])
+    if not job.get("is_cold"):
+        translate([WARM_UP])
     seconds, translations = [], []
     for texts in [[text] for text in job["texts"]] if job["singly"] else [job["texts"]]:
         started = time.perf_counter()
