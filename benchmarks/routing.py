@@ -12,6 +12,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,7 @@ def decode(system: System, examples: Sequence[Example], scorers: Mapping[str, Se
     return Decoded(Hybrids(outputs, system.model.target, PROTOCOL), signals)
 
 
-def paper_table(test: Decoded, tables: Sequence[str]) -> list[dict[str, object]]:
+def paper_table(test: Decoded, tables: Sequence[str]) -> list[dict[str, Any]]:
     """Table 1. Cells are BLEU / chrF2 / TER."""
     hybrids = test.hybrids
 

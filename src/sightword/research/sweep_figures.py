@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def hybrids(sweep: Sweep, palette: Palette, axes: Axes) -> None:
     axes.plot(shares, sweep["oracle"], color=ORACLE, linestyle=":", label="oracle")
     for name, table in sweep["tables"].items():
         best = best_step(sweep, name)
-        star = {"marker": "*", "markersize": 11, "markevery": [best]}
+        star: dict[str, Any] = {"marker": "*", "markersize": 11, "markevery": [best]}
         axes.plot(shares, table["curve"], label=f" {name}, best at {shares[best]:.0f}%", **star, **palette.line(name))
     axes.set(xlabel="Lines given their picture, %", ylabel="BLEU")
 
