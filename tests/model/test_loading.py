@@ -86,6 +86,7 @@ def test_languages_with_the_same_weights_share_one_network(tmp_path, int8_cache)
     bare, romanian = (load_model(tmp_path / "base", "en", target) for target in ("de", "ro"))
     assert german.network is french.network and bare.network is romanian.network
     assert german.network is not bare.network
+    assert german.network.embedding is bare.network.embedding and german.network.output is bare.network.output
     assert german.vocabulary.encode_source("A dog.") != french.vocabulary.encode_source("A dog.")
     trainable = [load_model(tmp_path / "base", "en", "de", precision="fp32").network for _ in range(2)]
     assert trainable[0] is not trainable[1]

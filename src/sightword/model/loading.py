@@ -27,12 +27,14 @@ DEFAULT = "default"
 
 # The networks in use. Languages whose weights are the same share one.
 _loaded: WeakValueDictionary[object, Transformer] = WeakValueDictionary()
+# One network over each base. Adapters leave the embeddings and the output layer alone, so those are shared too.
+_by_base: WeakValueDictionary[object, Transformer] = WeakValueDictionary()
 _loading = Lock()
 
 
 @dataclass(frozen=True)
 class _Stored:
-    """A model whose weights have not been read yet."""
+    """A model whose weights have not been read yet. The last of `files` is the base of any adapters."""
 
     config: ModelConfig
     vocabulary: Vocabulary
@@ -164,8 +166,12 @@ def _shared(stored: _Stored, device: torch.device, precision: str) -> Transforme
         return file_stamps(stored.files), stored.config, device, precision
 
     with _loading:
-        network = _loaded.get(key()) or _read(stored, device, precision)
-        _loaded[key()] = network  # Reading may have replaced a damaged file.
+        if (network := _loaded.get(key())) is None:
+            network = _read(stored, device, precision)
+            _loaded[key()] = network  # Reading may have replaced a damaged file.
+            base = file_stamps(stored.files[-1:]), stored.config.tied_output, device, precision
+            relative = _by_base.setdefault(base, network)
+            network.embedding, network.output = relative.embedding, relative.output
     return network
 
 

@@ -35,7 +35,7 @@ def run_batches(
     workers = min(workers, len(batches))
     if workers <= 1:
         return list(map(work, batches))
-    pool = ThreadPoolExecutor(workers, initializer=_use_threads, initargs=(max(1, torch.get_num_threads() // workers),))
+    pool = ThreadPoolExecutor(workers, initializer=use_threads, initargs=(max(1, torch.get_num_threads() // workers),))
     try:
         return list(pool.map(work, batches))
     finally:
@@ -63,7 +63,7 @@ def _helpers(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(os.cpu_count())
 
 
-def _use_threads(count: int) -> None:
+def use_threads(count: int) -> None:
     """For this thread alone. PyTorch also makes it the default of threads to come, so another puts that back."""
     with _default_lock:
         default = torch.get_num_threads()  # A thread's first use of PyTorch resets its count, so this comes first.

@@ -19,6 +19,7 @@ from sightword.search.batches import device_of, encode_batch
 from sightword.search.constrained import ConstrainedFrontier
 from sightword.search.constraints import Constraints
 from sightword.search.frontier import Frontier, Hypothesis, Settings
+from sightword.search.joint import joined_searches
 from sightword.search.top_tokens import top_tokens
 
 __all__ = ["Hypothesis", "beam_search"]
@@ -30,6 +31,7 @@ MOST_SENTENCES = {"cpu": 192, "cuda": 8192}  # Beyond this a small model only ou
 FEWEST_ROWS_TO_SHARE = 24
 # New sentences join once this much of a batch is empty, since the encoder too is slow on a few.
 REFILLED_SHARE = 1 / 8
+FIRST_JOINT_SLOTS = 2048  # A joint search cannot know what is to come.
 
 
 def beam_search(
@@ -62,9 +64,13 @@ def beam_search(
         Job(source, picture, frontier, max(least, _bytes_needed(model.network, len(source), frontier.usual_rows)))
         for source, picture, frontier in zip(sources, features or [None] * len(sources), frontiers, strict=True)
     ]
-    backlog, share = Backlog(jobs), min(budget, sum(job.size for job in jobs) // workers)
-    with attention_kernels(device):
-        run_batches(lambda _: _search(model, backlog, share, settings), range(workers), workers, backlog.abandon)
+    if joint := joined_searches():
+        joint.search(model.network, jobs, lambda backlog: _search(model, backlog, budget, FIRST_JOINT_SLOTS))
+    else:
+        backlog, share = Backlog(jobs), min(budget, sum(job.size for job in jobs) // workers)
+        slots = 2 * share // _slot_bytes(model.network) + 1
+        with attention_kernels(device):
+            run_batches(lambda _: _search(model, backlog, share, slots), range(workers), workers, backlog.abandon)
     return [frontier.best() for frontier in frontiers]
 
 
@@ -84,11 +90,11 @@ def _slot_bytes(network: Transformer) -> int:
 
 
 @torch.inference_mode()
-def _search(model: Model, backlog: Backlog, budget: int, settings: Settings) -> None:
+def _search(model: Model, backlog: Backlog, budget: int, slots: int) -> None:
     """One worker's batch, in which the place of a finished sentence goes to the next."""
     network, device = model.network, device_of(model.network)
     banned = torch.tensor(model.vocabulary.banned, dtype=torch.int64, device=device)
-    decoding = Decoding(network, 2 * budget // _slot_bytes(network) + 1)
+    decoding = Decoding(network, slots)
     jobs: list[Job] = []
     while not backlog.is_abandoned:
         branches = [branch for job in jobs for branch in job.frontier.branches]
@@ -102,10 +108,12 @@ def _search(model: Model, backlog: Backlog, budget: int, settings: Settings) -> 
             return
         scores = decoding.step(*torch.from_numpy(np.array([tokens, parents])).to(device)).float()
         # One more than the beam, because a hypothesis that ends leaves its place to another.
-        values, choices = top_tokens(scores, banned, settings.beam + 1)
+        values, choices = top_tokens(scores, banned, max(job.frontier.settings.beam for job in jobs) + 1)
         first = 0
         for job in jobs:
-            rows = len(job.frontier.branches)
+            rows, most = len(job.frontier.branches), job.frontier.settings.beam + 1
+            for row in range(first, first + rows):  # A neighbour's wider beam must not give it more choices.
+                del choices[row][most:], values[row][most:]
             job.frontier.advance(first, choices, values, scores)
             first += rows
         jobs = [job for job in jobs if job.frontier.branches]

@@ -10,15 +10,20 @@ from functools import lru_cache
 from multiprocessing.pool import ThreadPool
 from typing import TYPE_CHECKING, cast
 
+import torch
 import uvicorn
 from fastapi import FastAPI
 from huggingface_hub import constants as hub
 
 from sightword.errors import DownloadError, UserError
 from sightword.jobs.settings import Settings
+from sightword.runtime.devices import choose_device
 from sightword.runtime.progress import log
+from sightword.runtime.workers import use_threads
+from sightword.search.joint import JointSearches
 from sightword.server.access import parse_origin
 from sightword.server.app import create_app
+from sightword.server.batching import LANES_PER_REQUEST, Batcher
 from sightword.server.service import Vary
 
 if TYPE_CHECKING:
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
 DEFAULT_TARGETS = ("de", "fr", "ro")
 SECONDS_TO_FINISH = 2
 VARIANTS_KEPT = 16
+LANES = 32
 
 
 class _Server(uvicorn.Server):
@@ -55,7 +61,7 @@ def run_server(
         with ThreadPool(1) as loader:
             translators = loader.apply(_load, (settings, pairs))
         config = uvicorn.Config(
-            create_app(translators, _variants(settings), api_key, origins),
+            create_app(translators, _variants(settings), api_key, origins, _batcher(settings)),
             log_level="warning",
             access_log=False,  # It would record texts and keys that clients put in the address.
             timeout_graceful_shutdown=SECONDS_TO_FINISH + 1,
@@ -82,6 +88,19 @@ def _load(settings: Settings, pairs: Sequence[tuple[str, str]]) -> list["Transla
     for translator in translators:
         translator.prepare()
     return translators
+
+
+def _batcher(settings: Settings) -> Batcher:
+    """On a CPU each request goes its own way, and they meet in the search. A GPU or an LLM gets them in batches."""
+    if settings.endpoint or choose_device(settings.device).type != "cpu":
+        return Batcher()
+    searches = JointSearches(torch.get_num_threads())
+
+    def start_lane() -> None:
+        searches.join()
+        use_threads(max(1, searches.cores // LANES_PER_REQUEST))  # for its pictures
+
+    return Batcher(LANES, start_lane)
 
 
 def _variants(settings: Settings) -> Vary:
