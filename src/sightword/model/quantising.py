@@ -19,6 +19,7 @@ from sightword.runtime.int8 import AnyRowsInt8Linear, Int8Linear, linear_layers,
 from sightword.runtime.kernels import Floats, compiled, rows_of, sum_and_squares
 from sightword.runtime.progress import log
 from sightword.runtime.tensor_files import save_tensors
+from sightword.runtime.workers import run_batches, worker_count
 
 FORMAT = 2
 
@@ -103,9 +104,11 @@ def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transform
     """Everything is copied out of `tensor`, so that a mapped file leaves memory afterwards."""
     network = blank_network(config)
     is_relu = config.activation == "relu" and not config.gated
+    biases = {"output": tensor("logit_bias") if config.logit_bias else None}  # of the linear layers
 
-    def linear(name: str, bias: Tensor | None, rectified: bool = False) -> Int8Linear:
-        return AnyRowsInt8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), bias, rectified)
+    def linear(name: str) -> Int8Linear:
+        rectified = is_relu and name.endswith("feed_forward.block.output")
+        return AnyRowsInt8Linear(tensor(f"{name}.values"), tensor(f"{name}.scale"), biases[name], rectified)
 
     for name, module in list(network.named_modules()):
         if not name.startswith(("encoder.", "decoder.")):
@@ -114,11 +117,14 @@ def _assemble(config: ModelConfig, tensor: Callable[[str], Tensor]) -> Transform
         if isinstance(module, nn.RMSNorm | nn.LayerNorm):
             network.set_submodule(name, QuickNorm(tensor(f"{name}.weight"), bias, config.norm_epsilon))
         elif isinstance(module, nn.Linear):
-            rectified = is_relu and name.endswith("feed_forward.block.output")
-            network.set_submodule(name, linear(name, bias, rectified))
+            biases[name] = bias
         elif isinstance(module, FeedForward) and is_relu:
             module.activation = nn.Identity()  # Its output layer rectifies.
-    network.output = linear("output", tensor("logit_bias") if config.logit_bias else None)
+    # Packing the weights is most of the time that loading takes.
+    layers = dict(zip(biases, run_batches(linear, list(biases), worker_count(torch.device("cpu"))), strict=True))
+    network.output = layers.pop("output")
+    for name, layer in layers.items():
+        network.set_submodule(name, layer)
     network.logit_bias = None
     network.set_submodule("embedding", HalfEmbedding(tensor("embedding.weight").clone()))
     network.load_state_dict({name: tensor(name) for name in network.state_dict()})
