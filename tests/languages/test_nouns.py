@@ -23,6 +23,9 @@ from sightword.languages.nouns import Noun
         ("haut-parleur", "haut-parleurs"),
         ("porte-bébé", "porte-bébés"),
         ("citron vert", "citrons verts"),
+        ("tablette pour lave-vaisselle", "tablettes pour lave-vaisselle"),
+        ("vis sans tête", "vis sans tête"),
+        ("imprimante laser", "imprimantes laser"),
     ],
 )
 def test_french_plurals(singular, plural):
@@ -68,3 +71,25 @@ def test_finding_a_noun_in_a_translation(label, language, translation, found):
 def test_a_noun_is_found_in_each_of_its_forms(label, language, plural):
     noun = Noun.parse(label, language)
     assert all(noun.is_in(f"x {form} y") for form in noun.forms(plural))
+
+
+def test_an_adjective_in_a_german_term_is_inflected():
+    zip_ = Noun.parse("der verdeckte Reißverschluss/verdeckten Reißverschlüsse", "de")
+    assert (zip_.without_article(False), zip_.without_article(True)) == (
+        "verdeckter Reißverschluss",
+        "verdeckte Reißverschlüsse",
+    )
+    assert zip_.is_in("Rock mit verdecktem Reißverschluss", plural=False)
+    assert Noun.parse("die Dose mit Deckel", "de").forms(plural=False) == ("Dose mit Deckel",)
+
+
+@pytest.mark.parametrize(
+    ("label", "language", "right", "garbled"),
+    [
+        ("der Fellpflegehandschuh/-e", "de", "Fellpflege-Handschuhe", "Fallpflegehandschuhe"),
+        ("un fil pour coupe-bordure", "fr", "Fil rond pour coupe-bordure", "Fil rond pour coupe-bord"),
+    ],
+)
+def test_a_term_is_found_however_it_is_joined(label, language, right, garbled):
+    noun = Noun.parse(label, language)
+    assert noun.is_loosely_in(right) and not noun.is_loosely_in(garbled)

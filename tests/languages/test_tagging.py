@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.reproduce.default_adapter import written_rows
 from sightword.errors import UserError
-from sightword.languages import tagging
+from sightword.languages.hanta import likeliest_tags, tagger
 from sightword.languages.tagging import tag, usual_tag, word_spans
 
 
@@ -45,8 +46,16 @@ def test_scripts_without_spaces_are_split_by_character():
 def test_a_model_file_in_the_current_folder_is_not_opened(tmp_path, monkeypatch):
     (tmp_path / "morphmodel_en.pgz").write_text("not a model")
     monkeypatch.chdir(tmp_path)
-    tagging._tagger.cache_clear()
+    tagger.cache_clear()
     assert nouns("An otter swims.") == [("otter", False)]
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_tags_are_those_of_the_library(language):
+    sentences = [tuple(row[language].split()) for row in written_rows(held_out=True)][::8]
+    assert [likeliest_tags(each, language) for each in sentences] == [
+        tagger(language).tag_sent(each, taglevel=0) for each in sentences
+    ]
 
 
 @given(st.text(max_size=30) | st.text("ab n't’-.,1İ", max_size=30))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.review_flags import trade_off
-from sightword.pipeline.cautions import CAUTIONS, LOW_CONFIDENCE
+from sightword.pipeline.cautions import CAUTIONS, LOW_CONFIDENCE, contradicting_picture
 from sightword.pipeline.retrying import Outcome
 from sightword.results import Translation
 from sightword.terms.advice import Advisor
@@ -48,6 +48,22 @@ def test_a_term_that_was_passed_over_is_offered():
 def test_a_picture_of_something_else():
     assert "picture" in cautions("Wooden Bat", "Holzschläger", shown="umbrella")
     assert "picture" not in cautions("Wooden Bat", "Holzschläger", shown="bat")
+
+
+def test_a_picture_of_another_sense():
+    """The picture is too weak to overrule the cues."""
+    text, lexicon = "Wooden Baseball Training Bat", find_lexicon("en", "de")
+    advisor, sentence = Advisor(lexicon, "de"), Sentence(text, (), ())
+    advice = advisor.advise(sentence, advisor.mentions(sentence))
+    club, animal = list(lexicon.rows_of("bat", "de"))[:2]
+    advice.likeness = np.zeros(len(lexicon.senses))
+    advice.likeness[[club, animal]] = 2.2, 2.7
+    (doubt,) = contradicting_picture(advice, None)
+    assert doubt.reason == "The picture looks more like “Fledermaus” than “Schläger”."
+
+
+def test_a_participle_is_no_unknown_product():
+    assert "product" not in cautions("Made in Turkey", "Hergestellt in der Türkei")
 
 
 def test_a_dependable_word_that_became_another():

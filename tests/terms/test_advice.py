@@ -121,3 +121,70 @@ def test_the_gender_of_a_role(advise, text, shown, settings, term, cause):
 )
 def test_no_gender_is_guessed(advise, text, shown, settings):
     assert terms(advise(text, shown, **settings)).get("plumber", "Klempner") == "Klempner"
+
+
+@pytest.mark.parametrize(
+    ("text", "gender"),
+    [
+        ("She became a plumber in 2010.", "f"),
+        ("My brother is a plumber.", "m"),
+        ("Anna works as a plumber.", "f"),
+        ("Our plumber Sophie is resting.", "f"),
+        ("The plumber, a mother of two, is resting.", "f"),
+        ("As a plumber, she works nights.", "f"),
+        ("The plumber kisses his wife.", "m"),
+        ("The plumber thanks her customers.", "f"),
+        ("A bearded plumber is resting.", "m"),
+        ("Her plumber is resting.", None),
+        ("The plumber helps her.", None),
+        ("The plumber gave her the bill.", None),
+        ("She is waiting for a plumber.", None),
+        ("She is the daughter of a plumber.", None),
+        ("Anna calls the plumber.", None),
+        ("The girl watches a plumber wash her hands.", None),
+    ],
+)
+def test_the_sentence_gives_a_gender_only_to_its_own_person(advise, text, gender):
+    for shown in ("a man", "a woman"):
+        chosen = [(choice.chosen, choice.cause) for choice in advise(text, shown).choices if choice.word == "plumber"]
+        assert chosen == ([({"m": "Klempner", "f": "Klempnerin"}[gender], "sentence")] if gender else [])
+
+
+@pytest.mark.parametrize("text", ["Plumber at work", "A plumber talks to customers."])
+def test_the_picture_gives_the_gender_of_a_heading_and_before_an_audience(advise, text):
+    assert "Klempnerin" in terms(advise(text, "a woman")).values()
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "term"),
+    [
+        ("Ivory and Blush", "Blush", "zartrosa"),
+        ("Three yards of linen", "yards", "Yards"),
+        ("Prices without VAT", "VAT", "MwSt."),
+        ("Blanket for Kids", "Kids", "Kinder"),
+        ("Waterproof pet cover", "pet", "Haustier"),
+        ("Home > Kitchen > Pans", "Home", None),
+        ("Home > Kitchen > Pans", "Pans", "Pfannen"),
+        ("Designed by Mark Wood", "Wood", None),
+        ("Pull to open", "Pull", None),
+        ("Store upright", "upright", None),
+        ("Keeps drinks cold", "Keeps", None),
+        ("Print...", "Print", None),
+        ("He cuts bread on a board.", "a board", None),
+    ],
+)
+def test_a_word_is_read_by_its_place(advise, text, word, term):
+    assert terms(advise(text)).get(word) == term
+
+
+@pytest.mark.parametrize(
+    ("label", "target", "answer"),
+    [
+        ("Dresses", "de", "Kleider"),
+        ("Concealed zip", "de", "verdeckter Reißverschluss"),
+        ("China", "fr", "Chine"),
+        ("Duplicate", "de", None),
+    ],
+)
+def test_a_lone_label_has_a_firm_term_unless_it_may_be_a_verb(advise, label, target, answer):
+    assert next((hint.term for hint in advise(label, target=target).hints if hint.firm), None) == answer

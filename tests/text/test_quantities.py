@@ -23,6 +23,7 @@ def test_a_number_keeps_its_value_whatever_the_model_writes(written):
         ("1,00,000 and 0.75 and .5 oz", "de", "100.000 and 0,75 and 0,5 oz"),
         ("a 2.5-inch disk, 4.5/5, 1.5-2.5 kg, 3.5 m²", "de", "a 2,5-inch disk, 4,5/5, 1,5-2,5 kg, 3,5 m²"),
         ("Arvo 1.5 Litre Jug, f/2.8", "de", "Arvo 1,5 Litre Jug, f/2,8"),
+        ("Boot, Size 8.5, Rating 4.5, only 19.99", "de", "Boot, Size 8,5, Rating 4,5, only 19,99"),
         ("$1,299.00", "de", "1.299,00\xa0$"),
         ("from £10-20 or CHF 7.50", "fr", "from 10-20\xa0£ or CHF 7,50"),
         ("€7.50", "de-AT", "€\xa07,50"),
@@ -42,7 +43,7 @@ def test_swiss_numbers_and_those_of_another_source():
     "label",
     [
         *("version 2.5", "iOS 17.2", "Bluetooth 5.0", "USB 3.1", "section 4.10", "7.1 surround", "v2.1", "3.10.2"),
-        *("24.12.2031", "10.0.0.1", "at 10.30", "12,50 €", "1987", "AB-1.5"),
+        *("24.12.2031", "10.0.0.1", "at 10.30", "12,50 €", "1987", "AB-1.5", "Studio 2.5"),
     ],
 )
 def test_versions_codes_dates_and_times_stay(label):
@@ -103,6 +104,23 @@ def test_the_model_reads_all_of_it_and_a_right_translation_stands(text, target, 
     ],
 )
 def test_another_value_or_unit_is_damage(text, translation):
+    assert lay_out(text).sentences[0].damaged(translation)
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [("Ends at 12:15 AM", "Ends at 0:15"), ("By 12 a.m. today", "By 0:00 today"), ("Ends at 12 a.m.", "Ends at 0:00.")],
+)
+def test_the_hour_after_midnight_is_read_by_the_clock_of_the_target(text, read):
+    assert inputs(text) == [read]
+    assert inputs(text, target="ko") == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "translation"),
+    [("Drawn by Mark Wood", "Gezeichnet von Mark Holz"), ("Ask Mrs White", "Fragen Sie Frau Weiß")],
+)
+def test_a_person_keeps_a_name_of_everyday_words(text, translation):
     assert lay_out(text).sentences[0].damaged(translation)
 
 

@@ -14,6 +14,7 @@ from tests.text.pretend import copy, inputs, through
         ("Add _folder", "Add folder", "Zufügen von Fächern", "Zufügen von _Fächern"),
         ("Cu_t", "Cut", "Ausschneiden", "_Ausschneiden"),
         ("Find && &Replace", "Find & Replace", "Suchen & Ersetzen", "Suchen && E&rsetzen"),
+        ("Find && &Replace", "Find & Replace", "Suchen und ersetzen", "Suchen && e&rsetzen"),
         ("&Open {file}", "Open ⟦A⟧", "⟦A⟧ laden", "{file} &laden"),
         ("&amp;Copy", "Copy", "Kopieren", "&amp;Kopieren"),
         ("&Open...", "Open...", "打开...", "打开(&O)..."),

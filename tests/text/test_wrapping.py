@@ -20,6 +20,7 @@ def test_a_wrapped_sentence_is_translated_whole_and_wrapped_again(line_break):
         "A man riding a red\nbicycle",
         "Made for the\nMacBook Air",
         "We spent a week in\nRome.",
+        "Lined with warm\nScottish wool.",
         "The whole set costs only\n20 dollars.",
         "the parcel has not\nleft our house and may\narrive late.",
     ],

@@ -4,6 +4,7 @@ Letter statistics take English titles and names for Italian or Dutch, and are sl
 speak against the source language first, and the statistics only confirm it and say which other one it is.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -34,11 +35,7 @@ def other_language(text: str, source: str, target: str) -> str | None:
     known = rules(source, "words")
     text = known.BORROWED_PHRASE.sub("", text[:CHARACTERS_TO_READ]) if known else text[:CHARACTERS_TO_READ]
     words = WORD.findall(text)
-    if (
-        source == target
-        or not words
-        or _function_words([word.lower() for word in words], rules(source, "function_words"))
-    ):
+    if source == target or not words or _function_words(map(str.lower, words), rules(source, "function_words")):
         return None
     signs = _signs(words, bool(FINAL_STOP.search(text)), source, target)
     if not signs.of_target and not signs.of_third:
@@ -73,11 +70,13 @@ def _signs(words: list[str], has_stop: bool, source: str, target: str) -> _Signs
         return _Signs(of_third=len(letters) >= FEWEST_LETTERS_OF_SCRIPT)
     grammar = max((_function_words(small, each) for each in rules_of_all("function_words")), key=len)
     content = [word for word in words if len(word) > 2 and word.lower() not in grammar]
+    fits_target = hasattr(own, "PHRASE") and bool(own.PHRASE.search(" ".join(words)))
+    if not grammar and not fits_target and all(known.is_frequent(word) for word in content if word.islower()):
+        return _Signs()  # The words with capitals, which are the rare and slow ones, could not change that.
     unknown = [word for word in content if not known.is_frequent(word)]
     familiar, strange = len(content) - len(unknown), sum(map(str.islower, unknown))
     weight = len(unknown) + 2 * len(grammar) - familiar
     is_long = len(words) >= (FEWEST_WORDS_OF_SENTENCE if has_stop else FEWEST_WORDS_OF_PHRASE)
-    fits_target = hasattr(own, "PHRASE") and bool(regex.search(own.PHRASE, " ".join(words)))
     is_phrase = fits_target or (strange > 0 and bool(of_target or "".join(words[1:]).islower()))
     is_grammar = len(grammar) > 1 or (has_stop and is_phrase) or (fits_target and bool(of_target))
     return _Signs(
@@ -89,8 +88,8 @@ def _signs(words: list[str], has_stop: bool, source: str, target: str) -> _Signs
     )
 
 
-def _function_words(words: list[str], listing: Any) -> set[str]:
-    return {word for word in words if listing and regex.fullmatch(listing.WORDS, word)}
+def _function_words(words: Iterable[str], listing: Any) -> set[str]:
+    return listing.WORDS.intersection(words) if listing else set()
 
 
 @cache

@@ -74,6 +74,17 @@ def unit_names(symbol: str, locale: Locale) -> list[str]:
 
 
 @cache
+def has_24_hours(locale: Locale) -> bool:
+    return (data := _data(locale)) is not None and "H" in data.time_formats["short"].pattern
+
+
+@cache
+def word_for_and(locale: Locale) -> str:
+    patterns = data.list_patterns["standard"] if (data := _data(locale)) else {}
+    return patterns.get("2", "&").format("", "").strip()
+
+
+@cache
 def plural_examples(locale: Locale) -> dict[str, int]:
     """The smallest count in each of the locale's plural categories."""
     data = _data(locale)

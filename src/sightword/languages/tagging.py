@@ -1,15 +1,14 @@
 """Words, lemmas and parts of speech, from the Hanover Tagger."""
 
-from functools import cache, lru_cache
-from importlib.resources import files
-from typing import Any, NamedTuple
+import math
+from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
 from sightword.errors import UserError
+from sightword.languages.hanta import MODELS, likeliest_tags, tagger
 from sightword.languages.scripts import UNSPACED
-
-MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 
 # The tagger's own tags (BNC C5, STTS, CGN) by prefix. The first match decides.
 UNIVERSAL_TAGS = {
@@ -65,9 +64,11 @@ _UNSPACED = f"[{UNSPACED}]"
 _PART = rf"(?:(?!{_CLITIC}|{_UNSPACED}){_LETTER})+"
 TOKEN = regex.compile(rf"(?<={_LETTER}){_CLITIC}|{_PART}(?:(?:-|(?<=\d)[.,](?=\d)){_PART})*|\S\p{{M}}*")
 
-# The tagger's time is quadratic in a word's length, and its scores underflow on endless sentences.
+HAS_LETTER = regex.compile(_LETTER)
+# The tagger's time is quadratic in a word's length.
 LONGEST_WORD = 40
-LONGEST_SENTENCE = 500
+# English words with these tags are their own lemmas, and need no analysis.
+UNINFLECTED = frozenset(("NN0", "NN1", "AJ0", "AV0", "VVB", "VVI", "CRD"))
 
 
 class Word(NamedTuple):
@@ -103,13 +104,8 @@ def tag(text: str, language: str = "en") -> list[Word]:
     readable = text.lower() if text.isupper() or text.istitle() else text
     readable = readable if len(readable) == len(text) else text
     tokens = tuple(readable[start:end].replace("’", "'")[-LONGEST_WORD:] for start, end in spans)
-    fine_tags = [
-        fine_tag
-        for first in range(0, len(tokens), LONGEST_SENTENCE)
-        for fine_tag in _fine_tags(tokens[first : first + LONGEST_SENTENCE], language)
-    ]
     words = []
-    for (start, end), fine_tag in zip(spans, fine_tags, strict=True):
+    for (start, end), fine_tag in zip(spans, likeliest_tags(tokens, language), strict=True):
         lemma, universal, plural = _describe(text[start:end], fine_tag, language)
         words.append(Word(text[start:end], lemma, universal, start, end, plural, fine_tag))
     return words
@@ -118,37 +114,34 @@ def tag(text: str, language: str = "en") -> list[Word]:
 @lru_cache(maxsize=100_000)
 def usual_tag(word: str, language: str, least_log_probability: float = -24) -> str | None:
     """A word's likeliest universal tag out of context, or None if the tagger would only be guessing."""
-    guesses = _tagger(language).tag_word(word) if len(word) <= LONGEST_WORD else []
+    guesses = tagger(language).tag_word(word) if len(word) <= LONGEST_WORD else []
     if not guesses or guesses[0][1] < least_log_probability:  # Words never seen score below -30.
         return None
-    return _describe(word, guesses[0][0], language)[1]
+    return _universal(word, guesses[0][0], language)
 
 
-@cache
-def _tagger(language: str) -> Any:
-    from HanTa.HanoverTagger import HanoverTagger
-
-    # Given a bare name, HanTa would unpickle a file of that name in the current folder.
-    tagger = HanoverTagger(str(files("HanTa") / MODELS[language]))
-    tagger.analyze_forward = lru_cache(maxsize=100_000)(tagger.analyze_forward)
-    return tagger
+@lru_cache(maxsize=100_000)
+def verb_share(word: str) -> float:
+    """How often an English word is a verb in the present, as in an order, on a button or in `Fits most cars`."""
+    guesses = tagger("en").tag_word(word.lower()) if len(word) <= LONGEST_WORD else []
+    odds = {fine_tag: math.exp(score - guesses[0][1]) for fine_tag, score in guesses}
+    return sum(odds.get(each, 0) for each in ("VVB", "VVI", "VVZ")) / (sum(odds.values()) or 1)
 
 
-@lru_cache(maxsize=4096)
-def _fine_tags(tokens: tuple[str, ...], language: str) -> list[str]:
-    return _tagger(language).tag_sent(tokens, taglevel=0)
+def _universal(token: str, fine_tag: str, language: str) -> str:
+    if not HAS_LETTER.search(token):
+        return "PUNCT"
+    return next((name for name, prefixes in UNIVERSAL_TAGS[language].items() if fine_tag.startswith(prefixes)), "X")
 
 
 @lru_cache(maxsize=100_000)
 def _describe(token: str, fine_tag: str, language: str) -> tuple[str, str, bool]:
     """A word's lemma and universal tag, and whether it is a plural noun."""
-    if not regex.search(_LETTER, token):
-        return token, "PUNCT", False
-    tags = UNIVERSAL_TAGS[language]
-    universal = next((name for name, prefixes in tags.items() if fine_tag.startswith(prefixes)), "X")
-    lemma = token.lower()
-    if len(token) <= LONGEST_WORD:
-        lemma = _tagger(language).analyze(token.replace("’", "'"), fine_tag)[0]
+    lemma, universal = token.lower(), _universal(token, fine_tag, language)
+    if universal == "PUNCT":
+        return token, universal, False
+    if len(token) <= LONGEST_WORD and fine_tag not in UNINFLECTED:
+        lemma = tagger(language).analyze(token.replace("’", "'"), fine_tag)[0]
     if fine_tag == "NN2" and token.lower().endswith("er"):  # It reads "surfer" as a plural of "surf".
         return token.lower(), universal, False
     marked = fine_tag == "NN2" and (lemma != token.lower() or lemma.endswith("s"))

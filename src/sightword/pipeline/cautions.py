@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from sightword.languages.en import phrases
+from sightword.languages.tagging import usual_tag
 from sightword.pipeline.checks.content import sides
 from sightword.pipeline.checks.dictionary import content_words, find_dictionary
 from sightword.pipeline.checks.doubts import SERIOUS, SLIGHT, Doubt
@@ -10,13 +11,14 @@ from sightword.pipeline.checks.language import left_in_english
 from sightword.pipeline.checks.patterns import quoted
 from sightword.pipeline.retrying import Outcome
 from sightword.terms.advice import Advice
+from sightword.terms.evidence import weigh
 from sightword.terms.mentions import Mention
 from sightword.text.casing import is_title
 
 CLOSE_SECOND = 0.3  # of the best sense's score
 MANY_SENSES = 5
 # In deviations, as `Lexicon.likeness` gives them.
-NOT_SHOWN, CLEARLY_SHOWN = 2.0, 4.0
+NOT_SHOWN, CLEARLY_SHOWN, RIVAL_LEAD = 2.0, 4.0, 0.3
 # A draft's mean log-probability. A lower one adds to the doubt, so that rows can be ranked by it.
 LOW_CONFIDENCE = -0.22
 # A word that good translations seldom lack, and the share of the sentence's surprise that is then unexplained.
@@ -36,7 +38,7 @@ def unknown_product(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
         return
     names = [*(mention.text for mention in advice.mentions), *(hint.words for hint in attempt.request.hints)]
     is_news = not dictionary.translations(head.lower()) or (is_title(text) and _describes_goods(advice))
-    if is_news and not any(head in name for name in names):
+    if is_news and not any(head in name for name in names) and usual_tag(head.lower(), "en") in ("NOUN", "PROPN", None):
         yield Doubt("product", f"“{head}” is not in the term base, so its translation is a guess.", SLIGHT)
 
 
@@ -62,12 +64,20 @@ def passed_over_term(advice: Advice, outcome: Outcome) -> Iterator[Doubt]:
 
 
 def contradicting_picture(advice: Advice, _: Outcome) -> Iterator[Doubt]:
-    """No sense of the product is shown, though the picture is clear: it is another product, or another row's."""
+    """The picture shows another sense of the product better, or is clear and shows none: it may be another row's."""
     product, likeness = _product(advice), advice.likeness
     if product is None or likeness is None:
         return
-    shown = [likeness[option.row] for option in (*product.options, *product.narrower) if option.sense.description]
-    if shown and max(shown) < NOT_SHOWN and likeness.max() > CLEARLY_SHOWN:
+    weighing = weigh(product, likeness)
+    chosen = weighing.options[weighing.best]
+    pictured = [option for option in (*product.options, *product.narrower) if option.sense.description]
+    if not (best := max(pictured, key=lambda option: likeness[option.row], default=None)):
+        return
+    alike = (option for option in pictured if option.nouns[0].is_kind_of(chosen.nouns[0]))
+    own = max((likeness[option.row] for option in alike), default=0)
+    if likeness[best.row] > max(NOT_SHOWN, own + RIVAL_LEAD):
+        yield Doubt("picture", f"The picture looks more like “{best.word}” than “{chosen.word}”.", 2 * SLIGHT)
+    elif chosen.sense.description and own < NOT_SHOWN and likeness.max() > CLEARLY_SHOWN:
         yield Doubt("picture", f"The picture does not seem to show “{product.text}”.", 2 * SLIGHT)
 
 
@@ -107,8 +117,8 @@ def _describes_goods(advice: Advice) -> bool:
 def _head_noun(text: str) -> str | None:
     """The last word of a listing's name, unless that is a code."""
     words = content_words(phrases.ENDS_NAME.split(text, maxsplit=1)[0], "en")
-    words = [word for word in words if phrases.GROUPING.isdisjoint([word.lower(), *phrases.singulars(word.lower())])]
-    return words[-1] if words and not words[-1].isupper() else None
+    *_, head = None, *(word for word in words if not phrases.is_grouping(word.lower()))
+    return head if head and not head.isupper() else None
 
 
 CAUTIONS: tuple[Caution, ...] = (

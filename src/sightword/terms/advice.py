@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sightword.languages.tagging import verb_share
 from sightword.results import Candidate, Choice
 from sightword.terms.evidence import FITTING_KINDS, Weighing, can_be_shown, is_clearly_shown, weigh
-from sightword.terms.gender import GenderSetting, roles_among, shown_genders, written_gender
+from sightword.terms.gender import GenderSetting, is_only_person, shown_genders, written_gender
 from sightword.terms.hints import Cause, Hint
 from sightword.terms.lexicon import Lexicon
 from sightword.terms.mentions import Mention, Option, find_mentions
+from sightword.terms.places import MAY_BE_VERB
 from sightword.text.masked import Sentence
 
 # A model may find a rare word less likely than a common one by ten nats and more, whatever the sense.
@@ -35,9 +37,9 @@ class Advice:
         score = 0.0
         for mention in filter(can_be_shown, self.mentions if self.likeness is not None else ()):
             weighing = weigh(mention, self.likeness)
-            present = np.array([_is_exactly_in(option, translation) for option in weighing.options])
+            totals, present = np.array(weighing.totals), np.array([_is_in(o, translation) for o in weighing.options])
             if present.any() and not present.all():
-                score += float(weighing.totals[present].max() - weighing.totals[~present].max())
+                score += float(totals[present].max() - totals[~present].max())
         return SENSE_SCORE_WEIGHT * score
 
 
@@ -54,46 +56,42 @@ class Advisor:
 
     def needs_picture(self, text: str, mentions: Sequence[Mention]) -> bool:
         """Whether any picture could change a word."""
-        shown = filter(can_be_shown, mentions)
-        is_open = any(mention.place == "product" or weigh(mention, None).is_open for mention in shown)
-        return is_open or self._pictured_role(text, mentions) is not None
+        if any(each.place == "product" or weigh(each, None).is_open for each in filter(can_be_shown, mentions)):
+            return True
+        roles = [mention for mention in mentions if _is_person(mention, weigh(mention, None))]
+        return self.gender == "picture" and bool(roles) and is_only_person(text, roles[0], roles)
 
     def advise(self, sentence: Sentence, mentions: list[Mention], picture: np.ndarray | None = None) -> Advice:
         """`picture` is its SigLIP 2 vector."""
         likeness = self.lexicon.likeness(picture) if self.lexicon and picture is not None else None
+        genders = shown_genders(self.lexicon, likeness) if self.lexicon and likeness is not None else {}
         found: list[tuple[int, Hint | None, Choice | None]] = []
         for (start, _), term in sentence.terms:
             hint = Hint(term.found, (term.noun,), term.plural, "glossary", firm=True)
             found.append((start, hint, Choice(term.found, hint.term, (), False, "glossary")))
         mentions = [mention for mention in mentions if not mention.is_guess or is_clearly_shown(mention, likeness)]
-        for mention in mentions:
-            weighing = weigh(mention, likeness)
+        weighed = [(mention, weigh(mention, likeness)) for mention in mentions]
+        roles = [mention for mention, weighing in weighed if _is_person(mention, weighing)]
+        for mention, weighing in weighed:
             option = weighing.options[weighing.best]
-            gendered = self._gendered(sentence.text, mention, option, mentions, likeness)
+            gendered = self._gendered(sentence.text, mention, option, roles, genders) if mention in roles else None
             found.append((mention.start, *(gendered or _sensed(mention, weighing, likeness is not None))))
         found.sort(key=lambda each: each[0])
         return Advice(mentions, [hint for _, hint, _ in found if hint], [c for *_, c in found if c], likeness)
 
-    def _pictured_role(self, text: str, mentions: Sequence[Mention]) -> Mention | None:
-        """The sentence's one person, if only the picture can give their gender."""
-        roles = roles_among(mentions)
-        if self.gender != "picture" or len(roles) != 1 or roles[0].options[0].plural:
-            return None
-        return roles[0] if written_gender(text, roles[0]) is None else None
-
     def _gendered(
-        self, text: str, role: Mention, option: Option, mentions: Sequence[Mention], likeness: np.ndarray | None
+        self, text: str, role: Mention, option: Option, roles: Sequence[Mention], shown: dict[str, float]
     ) -> tuple[Hint, Choice] | None:
         cause: Cause
-        roles, scores = roles_among(mentions), {}
-        if option.sense.kind != "role" or role not in roles or len(option.nouns) < 2:
+        scores = {}
+        if len(option.nouns) < 2:
             return None
-        if len(roles) == 1 and not option.plural and (gender := written_gender(text, role)):
+        if not option.plural and (gender := written_gender(text, role, roles)):
             cause, scores = "sentence", {gender: 1.0}
         elif self.gender in ("feminine", "masculine"):
             cause, scores = "setting", {self.gender[0]: 1.0}
-        elif self.lexicon and likeness is not None and role is self._pictured_role(text, mentions):
-            odds = {gender: np.exp(4 * value) for gender, value in shown_genders(self.lexicon, likeness).items()}
+        elif self.gender == "picture" and shown and is_only_person(text, role, roles):
+            odds = {gender: np.exp(4 * value) for gender, value in shown.items()}
             cause, scores = "picture", {gender: float(value / sum(odds.values())) for gender, value in odds.items()}
         if not scores:
             return None
@@ -104,9 +102,13 @@ class Advisor:
             for each in ranked
             for name in ["a woman" if each == "f" else "a man"]
         )
-        # A pronoun may be another person's, which the model can tell better.
-        hint = Hint(role.text, (nouns[ranked[0]],), option.plural, cause, firm=cause != "sentence")
+        # The model writes a masculine unasked, and may have a better word for it.
+        hint = Hint(role.text, (nouns[ranked[0]],), option.plural, cause, firm=cause != "sentence" or ranked[0] == "f")
         return hint, Choice(role.text, hint.term, candidates, cause == "picture" and ranked[0] == "f", cause)
+
+
+def _is_person(mention: Mention, weighing: Weighing) -> bool:
+    return mention.place in ("noun", "product") and weighing.options[weighing.best].sense.kind == "role"
 
 
 def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hint | None, Choice | None]:
@@ -128,11 +130,12 @@ def _sensed(mention: Mention, weighing: Weighing, has_picture: bool) -> tuple[Hi
 
 def _is_sure(mention: Mention, option: Option) -> bool:
     """A listing's rare product with one sense, which the model would garble if left free, or a lone label."""
-    if mention.place != "product":
-        return False
-    if option.sense.kind in ("thing", "part"):
-        return mention.commonness < COMMON and not mention.is_ambiguous
-    return mention.is_alone and option.sense.kind in ("noun", "colour", "quality", "material", "phrase")
+    kind, is_rare = option.sense.kind, mention.commonness < COMMON and not mention.is_ambiguous
+    if mention.is_alone:
+        if not option.plural and kind != "phrase" and mention.text.isalpha() and verb_share(mention.text) > MAY_BE_VERB:
+            return kind in ("colour", "quality", "material")  # A button may mean the verb.
+        return kind != "role" and (option.plural or kind not in ("thing", "part", "scene") or is_rare)
+    return mention.place == "product" and kind in ("thing", "part") and is_rare
 
 
 def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
@@ -140,7 +143,9 @@ def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
     kind = weighing.options[weighing.best].sense.kind
     if mention.is_ambiguous and mention.place == "modifier" and kind not in FITTING_KINDS["modifier"]:
         return mention.in_listing and weighing.is_supported
-    if mention.in_listing or mention.place == "country":
+    if mention.place == "heading" and kind == "scene" and mention.commonness >= COMMON:
+        return False  # A shop's "Home" and "Men" are not a photo's.
+    if mention.in_listing or mention.place in ("country", "colour"):
         is_plain = mention.commonness >= COMMON and kind in ("colour", "quality") and not mention.is_ambiguous
         return mention.is_alone or not is_plain
     if mention.is_ambiguous and mention.place == "noun":
@@ -151,15 +156,12 @@ def _is_worth_suggesting(mention: Mention, weighing: Weighing) -> bool:
 def _candidates(weighing: Weighing) -> tuple[Candidate, ...]:
     """Senses that share a word are one candidate."""
     merged: dict[str, Candidate] = {}
-    for at in np.argsort(-weighing.totals, kind="stable"):
-        option = weighing.options[at]
+    for option, chance in sorted(zip(weighing.options, weighing.probabilities, strict=True), key=lambda pair: -pair[1]):
         known = merged.get(option.word, Candidate(option.sense.description or option.sense.kind, option.word, 0))
-        merged[option.word] = Candidate(
-            known.sense, option.word, round(known.score + weighing.probabilities[at].item(), 4)
-        )
+        merged[option.word] = Candidate(known.sense, option.word, round(known.score + chance, 4))
     first, *others = merged.values()
     return (first, *sorted(others, key=lambda candidate: -candidate.score))
 
 
-def _is_exactly_in(option: Option, translation: str) -> bool:
+def _is_in(option: Option, translation: str) -> bool:
     return any(noun.is_in(translation, option.plural) for noun in option.nouns)

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from sightword.languages.en.phrases import GENDERED, PRONOUNS, TITLES
-from sightword.terms.lexicon import WORD, Lexicon
+from sightword.languages.en.people import gender_of_role
+from sightword.terms.lexicon import Lexicon
 from sightword.terms.mentions import Mention
 
 GenderSetting = Literal["picture", "feminine", "masculine", "off"]
@@ -29,33 +29,22 @@ PORTRAITS = {
 }
 # In deviations of `Lexicon.likeness`: the lead of one gender over the other, and of a group or of nobody over it.
 CLEAR_LEAD = 0.2
-MOST_BEHIND = {"couple": 0.6, "group": 1.0, "nobody": 0.3}  # A person at work often has a crowd behind them.
+MOST_BEHIND = {"couple": 0.6, "group": 1.0, "nobody": -0.4}  # A person at work often has a crowd behind them.
 
 
-def roles_among(mentions: Sequence[Mention]) -> list[Mention]:
-    return [m for m in mentions if m.place == "noun" and any(o.sense.kind == "role" for o in m.options)]
-
-
-def written_gender(text: str, role: Mention) -> str | None:
+def written_gender(text: str, role: Mention, roles: Sequence[Mention]) -> str | None:
     """m or f if the text gives it; empty if the text has someone of a gender who may be another person."""
-    words = [(word.start(), word[0].lower().rstrip(".")) for word in WORD.finditer(text)]
-    before = [word for start, word in words if start < role.start]
-    for gender, marks in GENDERED.items():
-        if marks.difference(PRONOUNS).intersection(before[-2:]):  # "a female street musician"
-            return gender
-    for gender, marks in GENDERED.items():
-        if marks.intersection(
-            TITLES, [word for start, word in words if start > role.start][:1]
-        ):  # "the judge, Mrs Lee"
-            return gender
-    found = {gender: marks.intersection(word for _, word in words) for gender, marks in GENDERED.items()}
-    genders = [gender for gender, marks in found.items() if marks]
-    if not genders:
-        return None
-    # In "his doctor", "he" is someone else. So is a woman who is named beside the role.
-    is_theirs = len(genders) == 1 and found[genders[0]] <= PRONOUNS and not PRONOUNS.intersection(before[-2:])
-    is_object = not found[genders[0]].isdisjoint(("he", "she")) and before[:1] in (["he"], ["she"])
-    return genders[0] if is_theirs and not (is_object and "is" not in before and "as" not in before) else ""
+    text = text.replace("@", " ").replace("&", " ").replace("’", "'")
+    for each in reversed(roles):
+        if each is role or not each.options[0].plural:
+            text = text[: each.start] + ("@" if each is role else "&") + text[each.start + len(each.text) :]
+    return gender_of_role(text)
+
+
+def is_only_person(text: str, role: Mention, roles: Sequence[Mention]) -> bool:
+    """Whether one person in a picture would be this one. Others may follow in the plural, as an audience does."""
+    is_first = role is roles[0] and not role.options[0].plural
+    return is_first and all(each.options[0].plural for each in roles[1:]) and written_gender(text, role, roles) is None
 
 
 def shown_genders(lexicon: Lexicon, likeness: np.ndarray) -> dict[str, float]:

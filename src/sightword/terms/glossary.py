@@ -13,7 +13,7 @@ from sightword.languages.en.phrases import singulars
 from sightword.languages.nouns import Noun
 from sightword.languages.scripts import UNSPACED
 from sightword.terms.lexicon import Lexicon
-from sightword.terms.mentions import is_verb_at
+from sightword.terms.places import is_verb_at
 from sightword.text.casing import capitalise
 from sightword.text.limits import check_text
 from sightword.text.sentences import tidy

@@ -6,7 +6,9 @@ from typing import Literal
 
 import regex
 
-from sightword.languages.nouns import Noun
+from sightword.languages.nouns import Noun, positions
+
+WORD_START, WORD_END = regex.compile(r"(?<!\p{Latin}-?)"), regex.compile(r"(?!-?\p{Latin})")
 
 Cause = Literal["glossary", "memory", "picture", "sentence", "term base", "setting"]
 
@@ -26,14 +28,19 @@ class Hint:
 
     @property
     def term(self) -> str:
-        return self.nouns[0].written(self.plural)
+        return self.nouns[0].without_article(self.plural)
 
     @property
     def forms(self) -> tuple[str, ...]:
         return self.nouns[0].forms(self.plural)
 
     def is_followed(self, translation: str) -> bool:
-        """A glossary's gender and plural are inferred, so any form of its term will do in place of a singular."""
+        """A glossary's gender and plural are inferred, so any form of its term will do in place of a singular.
+
+        The term base's word is firm only so that it is not garbled.
+        """
+        if self.cause == "term base":
+            return any(noun.is_loosely_in(translation) for noun in self.nouns)
         number = None if self.cause == "glossary" and not self.plural else self.plural
         return any(noun.is_in(translation, number) for noun in self.nouns)
 
@@ -42,17 +49,19 @@ def rewrite(text: str, hints: Sequence[Hint], written: Callable[[Hint], str]) ->
     """The text with `written(hint)` in place of each hint's words. Hints are in the order of the text."""
     parts, position = [], 0
     for hint in hints:
-        if match := _find(hint, text, position):
-            parts += [text[position : match.start()], written(hint)]
-            position = match.end()
+        if (start := _find(hint, text, position)) is not None:
+            parts += [text[position:start], written(hint)]
+            position = start + len(hint.words)
     return "".join([*parts, text[position:]])
 
 
 def within(text: str, hints: Sequence[Hint]) -> tuple[Hint, ...]:
     """Those of a sentence's hints that concern this part of it."""
-    return tuple(hint for hint in hints if _find(hint, text, 0))
+    return tuple(hint for hint in hints if _find(hint, text, 0) is not None)
 
 
-def _find(hint: Hint, text: str, position: int) -> regex.Match[str] | None:
-    pattern = rf"(?<!\p{{Latin}}-?){regex.escape(hint.words)}(?!-?\p{{Latin}})"
-    return regex.search(pattern, text, regex.IGNORECASE, pos=position)
+def _find(hint: Hint, text: str, position: int) -> int | None:
+    # The one letter whose lower case is longer would shift every position after it.
+    words, text = (each.replace("İ", "i").lower() for each in (hint.words, text))
+    starts = positions(words, text, position)
+    return next((at for at in starts if WORD_START.match(text, at) and WORD_END.match(text, at + len(words))), None)

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,16 +77,23 @@ class Lexicon:
 
     def rows_of(self, name: str, language: str) -> dict[int, bool]:
         """The senses of a name, each with whether the name is its plural."""
-        forms = [(name, False), *((singular, True) for singular in singulars(name))]
-        rows = [(row, plural) for form, plural in forms for row in self._rows.get(form, ())]
-        first = dict(reversed(rows))
-        return {row: first[row] for row, _ in rows if language in self.senses[row].words}
+        return self._look_up(self._rows, name, language)
 
     def kinds_of(self, word: str, language: str) -> dict[int, bool]:
         """Like `rows_of`, for the longer names that end in the word: `wine rack` for `rack`."""
-        forms = [(word, False), *((singular, True) for singular in singulars(word))]
-        rows = ((row, plural) for form, plural in forms for row in self._rows_by_head.get(form, ()))
-        return {row: plural for row, plural in rows if language in self.senses[row].words}
+        return self._look_up(self._rows_by_head, word, language)
+
+    def may_join(self, word: str, following: str) -> bool:
+        """Whether these two words could stand side by side in a name, which few do."""
+        return following[0] in self._initials_after.get(word, "")
+
+    def _look_up(self, index: dict[str, list[int]], name: str, language: str) -> dict[int, bool]:
+        rows: dict[int, bool] = {}
+        for form in (name, *singulars(name)):
+            for row in index.get(form, ()):
+                if language in self.senses[row].words:
+                    rows.setdefault(row, form != name)
+        return rows
 
     def noun(self, term: str, language: str) -> Noun:
         """A user's term, with the gender and plural of the known noun that heads it."""
@@ -143,6 +151,14 @@ class Lexicon:
     @cached_property
     def _pictured(self) -> np.ndarray:
         return np.array([bool(sense.description) for sense in self.senses])
+
+    @cached_property
+    def _initials_after(self) -> dict[str, str]:
+        initials: dict[str, str] = {}
+        for name in self._rows:
+            for word, following in pairwise(name.split()):
+                initials[word] = initials.get(word, "") + following[0]
+        return initials
 
     @cached_property
     def _rows_by_head(self) -> dict[str, list[int]]:

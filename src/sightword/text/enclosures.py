@@ -9,6 +9,7 @@ from sightword.text.spans import BREAK, CLOSE, KEPT, OPEN, WORD
 
 BRACKETS = dict(zip("([（", ")]）", strict=True))
 DOUBLE, SINGLE = '"“”„«»「」', "'‘’‚‹›『』"
+ANY_MARK = frozenset([*BRACKETS, *BRACKETS.values(), *DOUBLE, *SINGLE])
 # An attribute's quotes are code, and most single marks are apostrophes.
 MARK = regex.compile(
     rf"""(?<=[={WORD}{KEPT}])"[\w/#{WORD}{KEPT}][^"\n]*"(*SKIP)(*FAIL)"""
@@ -33,7 +34,7 @@ class Enclosures(NamedTuple):
 def find_enclosures(text: str) -> Enclosures:
     pairs, unopened = [], []
     opened: dict[str, list[int]] = defaultdict(list)
-    for match in MARK.finditer(text):
+    for match in MARK.finditer(text) if not ANY_MARK.isdisjoint(text) else ():
         mark, at = match[0], match.start()
         family = '"' if mark in DOUBLE else "'" if mark in SINGLE else BRACKETS.get(mark, mark)
         if not opened[family] and mark in "\"”“'’" and AFTER_NUMBER.match(text, at):

@@ -45,7 +45,7 @@ class Layout:
         self.cautions: list[str] = []  # reasons to read the translation, for a person
         self._source, self._target = parse_language(source), parse_language(target)
         self._spans = Spans()
-        self._escapes = Escapes(self._spans, is_html)
+        self._escapes = Escapes(self._spans, is_html, (self._source, self._target))
         self._protector = Protector(self._spans, alphabets, self._source, self._target, glossary)
         self._choices = Choices(self._spans, self._source, self._target, lambda b: self._protector.mask(self._read(b)))
         self._placeholders = min((tuple(each.placeholders) for each in alphabets), key=len)

@@ -58,6 +58,7 @@ PLACEHOLDER = regex.compile(
 COUNT = regex.compile(
     r"^%[^a-z]*l*[diu]$|\)[di]$|Count\b|(?i:(?<![a-z])(?:count|n|num|qty|quantity|days|hours|minutes)(?![a-z]))"
 )
+ONLY_WORDS = regex.compile(r"(?:[\p{L}\d ,'&!?()-]++|\.(?!\S))*+")
 _IN_ADDRESS = rf"""[^\s<>"“”„«»(){BREAK}{OPEN}{CLOSE}{DECORATION}\p{{Extended_Pictographic}}]"""
 _REST_OF_ADDRESS = rf"(?:{_IN_ADDRESS}|\({_IN_ADDRESS}*\))*(?<![.,;:!?'’\]])"
 ADDRESS = regex.compile(
@@ -117,6 +118,8 @@ def mask_syntax(text: str, spans: Spans, language: str) -> str:
         opening, closing = spans.add_pair(Span(match[1]), Span(match[3]))
         return opening + EMPHASIS.sub(mask_pair, match[2]) + closing
 
+    if ONLY_WORDS.fullmatch(text):
+        return spans.hide(DATE_FORMAT, text)
     text = spans.hide(STRFTIME, spans.hide(STATEMENT, text, Role.BREAK))
     text = LINE_BREAK.sub(lambda match: spans.add(Span(match[0]), Role.WORD if match["word"] else Role.BREAK), text)
     text = UNNAMED_PLACEHOLDER.sub(lambda match: spans.add(_placeholder(match, language, "ordered")), text)

@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from string import ascii_lowercase
 from typing import Protocol
 
 import regex
@@ -78,6 +79,9 @@ class Protector:
         if (quotes := punctuation_of(self.source).quotes) and "«" not in quotes[0][0]:
             text = self._hide(CHEVRON, text, Role.BREAK)
         text = STEP.sub(self._mask_step, self._hide(TRADEMARK, text))
+        if own := rules(self.source.language, "words"):
+            for start, end in reversed(own.people_in(text)):
+                text = text[:start] + self.keep(text[start:end]) + text[end:]
         quantities = Quantities(self.source, self.target, self._add)
         text = quantities.mask(self._hide(DECORATION, text, Role.DECORATION))
         text = TOKEN.sub(self._mask_token, text).translate(quantities.worded)
@@ -100,19 +104,24 @@ class Protector:
     def _is_readable(self, text: str) -> bool:
         return all(_is_readable(each, text) for each in self.alphabets)  # type: ignore[arg-type]
 
+    @cached_property
+    def _reads_ascii(self) -> bool:
+        return self._is_readable(ascii_lowercase)
+
     def _mask_step(self, match: regex.Match[str]) -> str:
         if match["arrow"]:
             return self._add(Span(match[0], ">"))
         return self._add(Span("/", "/", spellings=Spellings(r"(?<!\S)/(?!\S)", stands=False)))
 
     def _mask_token(self, match: regex.Match[str]) -> str:
-        token = unicodedata.normalize("NFC", match[0])
+        token = match[0]
+        if len(token) <= LONGEST_WORD and self._reads_ascii and token.isascii() and token.isalpha() and token.islower():
+            return token
+        token = unicodedata.normalize("NFC", token)
         if MARKER.match(token) or token in PLAIN_PUNCTUATION:
             return match[0]
         if len(token) > LONGEST_WORD or not self._is_readable(token):
             return self._add(Span(match[0]))
-        if token.isalpha() and token.islower() and token.isascii():
-            return token
         if (own := rules(self.source.language, "words")) and own.TRANSLATED_ACRONYM.fullmatch(token):
             return token
         if SYMBOL.match(token) or (len(token) > 1 and CODE.search(token)) or self._is_name(token, match):

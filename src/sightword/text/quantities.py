@@ -8,7 +8,7 @@ import regex
 
 from sightword.languages import rules
 from sightword.languages.codes import Locale
-from sightword.languages.notation import localise_number, read_number, unit_names, with_currency
+from sightword.languages.notation import has_24_hours, localise_number, read_number, unit_names, with_currency
 from sightword.text.sentences import tidy
 from sightword.text.spans import Role, Span, Spellings
 
@@ -26,6 +26,7 @@ PRICE = regex.compile(
 )
 PHONE = regex.compile(r"(?<![\w)])(?:\+\d{1,3}[ .-]?(?:\(\d+\) ?)?|\(\d{2,5}\) ?|0(?=\d+ \d{3}))\d++(?:[ .-]\d{2,}+)++")
 CLOCK = regex.compile(r"(?<![\w.,:/])([01]?\d|2[0-4]):([0-5]\d)(?![\w/]|[.,:]\d)")
+DIGIT = regex.compile(r"\d")
 _LETTER = r"[\p{Latin}\p{Cyrillic}\p{Greek}]"
 
 
@@ -53,9 +54,12 @@ class Quantities:
     worded: dict[int, str] = field(default_factory=dict)
 
     def mask(self, text: str) -> str:
+        if not DIGIT.search(text):
+            return text
         text = PHONE.sub(lambda match: self._keep(match[0]), PRICE.sub(self._price, text))
         if own := rules(self.source.language, "numbers"):
             text = own.STREET.sub(lambda match: self._keep(match[0]), text)
+            text = own.AFTER_MIDNIGHT.sub(_in_24_hours, text) if has_24_hours(self.target) else text
             text = own.REWORDED.sub(lambda match: self._leave(match[0]), text)
         return _quantity(self.source.language).sub(self._quantity, CLOCK.sub(self._clock_time, text))
 
@@ -134,6 +138,11 @@ class Quantities:
             return pattern
         point = r"[.,'’\s]?" if len(fraction) == 3 else "[.,]"
         return pattern + (f"{point}{fraction.rstrip('0')}0*" if fraction.strip("0") else f"(?:{point}0+)?")
+
+
+def _in_24_hours(time: regex.Match[str]) -> str:
+    """Models add twelve hours for the afternoon, but never learn to take them off after midnight."""
+    return f"0:{time['minutes'] or '00'}"
 
 
 def _name(unit: str) -> str:

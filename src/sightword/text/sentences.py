@@ -36,6 +36,7 @@ SEPARATOR = regex.compile(
     # A label that opens a line: [Sold out], **Note:** or WARNING:
     rf"|(?<=(?:^|[\n{BREAK}])(?:{_LABEL}))( )"
 )
+ONE_LINE = regex.compile(rf"(?:[\w.,'()!?{WORD}-]++ ?)++")  # Most are, which this tells far sooner.
 LEADING = regex.compile(rf"(?:[\s{DECORATION}\p{{Cf}}]|[-–—*+>#=_~.,;:!?]++(?=\s)|\(?(?:\d\d?|[a-z])[.)](?=\s))*+")
 TRAILING = regex.compile(rf"(?r)(?:[\s{DECORATION}\p{{Cf}},;*=_~–—-]|(?<=[!?])[!?]|(?<=\.{{3}})\.)*")
 
@@ -70,7 +71,7 @@ def tidy(text: str) -> str:
 def split_sentences(text: str, language: str, spell: Callable[[str], str] = str) -> list[Piece]:
     """`spell` writes out the spans beside a full stop, since one may end in an abbreviation: 12 oz."""
     pieces = []
-    for line in _between(text, [match.span() for match in SEPARATOR.finditer(text)]):
+    for line in _between(text, [] if ONE_LINE.fullmatch(text) else [each.span() for each in SEPARATOR.finditer(text)]):
         *first, last = _between(line.text, list(_sentence_gaps(line.text, language, spell)))
         pieces += [*first, Piece(last.text, line.gap)]
     return pieces

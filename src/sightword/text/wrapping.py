@@ -9,6 +9,7 @@ import regex
 
 from sightword.languages import rules
 from sightword.languages.scripts import UNSPACED
+from sightword.languages.tagging import usual_tag
 from sightword.text.sentences import Piece, listed
 from sightword.text.spans import BREAK, CLOSE, OPEN, WORD, Spans
 
@@ -85,6 +86,8 @@ def _may_go_on(line: str, following: str, language: str) -> bool:
         return True
     # A name, a number or a placeholder goes on only from a line that is no heading.
     own = rules(language, "words")
+    if own and own.is_adjective(following, first.end()) and usual_tag(line.split()[-1], language) in ("ADJ", "ADP"):
+        return line.split()[-1].islower() and bool(STOP.search(following))  # "from soft", "Italian leather."
     is_word = first[1].isalpha() and (not own or own.is_ordinary(first[1]))
     return not is_word and sum(map(str.islower, line.split())) >= 3 and line[-1] != "," and bool(STOP.search(following))
 

@@ -42,6 +42,10 @@ def test_the_opposite_is_doubted(text, target, right, wrong):
     ("text", "target", "draft"),
     [
         ("Wireless mouse", "fr", "Souris sans fil"),
+        ("The seller has a display of hats.", "fr", "Le marchand a un stand de chapeaux."),
+        ("Two women wearing shorts walk down the street.", "fr", "Deux femmes en short marchent dans la rue."),
+        ("Visit us in Bath or Reading.", "de", "Besuchen Sie uns in Bath oder Reading."),
+        ("Just fifty cents", "fr", "Seulement cinquante cents"),
         ("Avoid direct sunlight.", "de", "Nicht dem direkten Sonnenlicht aussetzen."),
         ("Stainless steel pot", "de", "Edelstahltopf"),
         ("Baby takes her first steps.", "fr", "Bébé fait ses premiers pas."),
@@ -71,6 +75,11 @@ def test_what_is_added_or_left_out_is_named():
     assert (added.kind, lost.kind) == ("invention", "omission")
     assert "“Kinder”" in added.reason and "“leather”" in lost.reason
     assert not doubts("Black leather boots with a zip", "Schwarze Lederstiefel mit Reißverschluss")
+
+
+def test_lost_brackets_are_doubted():
+    assert kinds("Blue vase (large)", "Große blaue Vase") == {"brackets"}
+    assert not doubts("Select your file(s)", "Sélectionnez votre ou vos fichiers", "fr")
 
 
 def test_a_hint_explains_its_words():

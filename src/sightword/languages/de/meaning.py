@@ -3,6 +3,8 @@
 NAME = "German"
 COMPOUNDS = True
 ENDING = r"(?:e[mnrst]?|ern|ten?|[nst])$"
+# Left of a word whose stem was found, and no part of a compound. As `dictionary.folded` spells them.
+SUFFIX = r"(?:i?er|t?ion|is[ic]h?|lich|ig|ung|ceit|heit|end|bar|t|e[mnrs]?|s){1,4}"
 _FUNCTION_WORDS = """ab aber alle allen als am an auch auf aus bei beim bin bis bitte da dabei damit dann das dass
 dein deine deinem deinen deiner dem den denen der deren des dessen dich die dies diese diesem diesen dieser dieses dir
 doch du durch ein eine einem einen einer eines er es exkl für habe haben hast hat hatte hatten herr herrn ich ihm ihn
@@ -11,6 +13,8 @@ meine mich mir mit muss müssen nach nicht noch ob oder ohne sein seine seinem s
 soll sollte sowie um und uns unser unsere unserem unseren unserer vom von vor war waren was wenn wer werden wie wir
 wird wo worden wurde wurden würde zu zum zur zzgl über"""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_LIGHT_WORDS = "befinden befindet entlang gerade her herum herunter hin hinter hinunter machen macht trägt während"
+LIGHT_WORDS = frozenset(_LIGHT_WORDS.split())
 
 _UNITS = "ein zwei drei vier fünf sechs sieben acht neun"
 _TEENS = "zehn elf zwölf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn"
@@ -65,7 +69,7 @@ MAY_COUNT = {
 
 _HOUR = r"(?P<hour>\d\d?|mittag|mitternacht)"
 _HALF_DAY = (
-    r"(?: (?:(?P<am>morgens|früh|vormittags|am (?:morgen|vormittag))|(?P<pm>(?:am )?(?:nachmittags?|abends?)|nachts)))?"
+    r"(?: (?:(?P<am>morgens|früh|vormittags|am (?:morgen|vormittag))|(?P<pm>(?:am )?(?:nachmittags?|abends?))))?"
 )
 CLOCK_TIMES = (
     rf"(?:(?P<minutes_before>\d\d?) vor |(?P<minutes_after>\d\d?) nach )?(?P<before>halb) {_HOUR}(?: uhr)?{_HALF_DAY}",
@@ -140,7 +144,7 @@ MAY_NEGATE = (
     r"|\w+(?:fest|sicher|dicht|beständig|echt|hemmend|arm|abweisend)(?:e[mnrs]?)?|\w*schutz\w*|nur|erst|kaum|außer\w*"
     r"|ausge(?:nomm|schloss)\w+|exklusive|zzgl|zuzüglich|netto|\w*meiden?|verhinder\w+|verbot\w*|untersagt|fern\w*"
     r"|fehl\w+|null|statt|anstatt|wenig\w*|egal|leer\w*|ausverkauft|vergriffen|falsch\w*|verzicht\w+|miss\w+"
-    r"|in(?:akt|kom|dir|off|sta|tol)\w+|il\w+|irr\w+|gratis|weg"
+    r"|in(?:akt|kom|dir|off|sta|tol)\w+|il\w+|irr\w+|gratis|weg|nackt\w*"
 )
 NEGATIVE_PREFIX = r"un|nicht"
 NEGATIVE_SUFFIX = r"los|frei"

@@ -16,11 +16,21 @@ WRONG_ARTICLES = {
 # Masculine nouns with a plural in -n that are not weak.
 _MIXED = ("or", "see", "achel", "trahl", "mast", "Mast", "Dorn", "Zeh", "beer", "Mogul", "Fleck")
 _SHORTEST_HEAD = 3
+# The ending of each adjective that stands before a noun.
+_ADJECTIVE_ENDING = re.compile(r"(?<=[a-zäöüß]{2})e[nrs]?(?=(?: [a-zäöüß]+e[nrs]?)* [A-ZÄÖÜ])")
 
 
 def forms(noun: Noun, plural: bool) -> tuple[str, ...]:
     """Every case, the plain form first. Where the plural is not known, the regular guesses."""
-    return _plurals(noun) if plural or noun.plural_only else _singulars(noun)
+    cases = _plurals(noun) if plural or noun.plural_only else _singulars(noun)
+    endings = ("e", "en", "er", "es", "em") if _has_adjective(noun) else ()
+    return tuple(dict.fromkeys([*cases, *(_with_ending(case, ending) for case in cases for ending in endings)]))
+
+
+def without_article(noun: Noun, plural: bool) -> str:
+    """The adjective then shows the gender."""
+    ending = "e" if plural or noun.plural_only else {"m": "er", "n": "es"}.get(noun.gender, "e")
+    return _with_ending(noun.written(plural), ending) if _has_adjective(noun) else noun.written(plural)
 
 
 def article(noun: Noun, plural: bool) -> str:
@@ -38,6 +48,18 @@ def inherit(term: str, head: Noun) -> Noun:
     start = len(term) - len(head.text)
     plural = head.plural if term[start].isupper() else head.plural.lower()
     return Noun(term, head.language, head.gender, plural and term[:start] + plural, head.plural_only)
+
+
+def _has_adjective(noun: Noun) -> bool:
+    ending = _ADJECTIVE_ENDING.search(noun.text)
+    opens = ending is not None and noun.text[0].islower() and " " not in noun.text[: ending.start()]
+    return opens and bool(noun.gender or noun.plural_only)
+
+
+def _with_ending(phrase: str, ending: str) -> str:
+    head = re.search(" [A-ZÄÖÜ]", phrase)
+    end = head.end() if head else 0
+    return _ADJECTIVE_ENDING.sub(ending, phrase[:end]) + phrase[end:]
 
 
 def _singulars(noun: Noun) -> tuple[str, ...]:

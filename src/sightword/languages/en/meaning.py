@@ -12,6 +12,10 @@ might mr mrs ms must my no nor not of off on onto or our out over per please re 
 that the their them then there these they this those to too up us ve was wasn we were what when where which while who
 whom whose will with without won would you your yours"""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+# A good translation often folds these into a neighbour: "a man wearing a hat" is "ein Mann mit Hut".
+_LIGHT_WORDS = """against along around away down dressed front haired herself himself made make makes people person
+piece scene through themselves time top towards wearing wears working"""
+LIGHT_WORDS = frozenset(_LIGHT_WORDS.split())
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
 seventeen eighteen nineteen"""
@@ -132,7 +136,10 @@ MAY_NEGATE = (
     r"|different|short|mal\w+|down|quiet\w*|silent\w*|smooth\w*|loose|regardless|any\w*"
 )
 # A word with one of these means the opposite of the rest of it.
-NEGATIVE_PREFIX = r"un|dis|non|i[mnr](?=\w+(?:ble|ive|ate|ect|ent|al|ete|id)$)"
+NEGATIVE_PREFIX = (
+    r"un|non|dis(?!play|count|cover|pos|patch|close|miss|solv|charg|tan)"
+    r"|i[mnr](?=\w+(?:ble|ive|ate|ect|ent|al|ete|id)$)"
+)
 NEGATIVE_SUFFIX = r"less|free"
 CONTRASTS = {
     "included": r"incl(?:uding|uded|udes?|usive)?|inc",

@@ -2,6 +2,7 @@
 
 import regex
 
+from sightword.languages.en.meaning import UNITS
 from sightword.languages.en.words import TRANSLATED_ACRONYM, is_ordinary
 from sightword.languages.tagging import usual_tag
 
@@ -20,20 +21,27 @@ REWORDED = regex.compile(
     rf"(?<![\w.,:/])(?:(?:{_HOUR}(?:{_HALF_OF_DAY}\.?)?(?:\s?[-–]\s?| (?:to|and|or|until|till) ))?{_HOUR}{_HALF_OF_DAY}"
     r"|(?<=(?:half|quarter) (?:past|to) )\d\d?\b|24/7\b)"
 )
+AFTER_MIDNIGHT = regex.compile(
+    r"(?<![\w.,:/]|\d ?[-–] ?|\d to )12(?:[:.](?P<minutes>[0-5]\d))?\s?(?i:am\b|a\.m\b)(?:\.(?=,| [\p{Ll}(–-]))?"
+)
 STREET = regex.compile(
     r"""(?x) \b\d+[A-Za-z]?,?\ (?:(?:[A-Z][\w']*\.?|\d+(?:st|nd|rd|th))\ ){1,3}
         (?: (?:Street|Road|Avenue|Boulevard|Lane|Parkway|Square|Terrace|Drive|Way|Place|Court)\b
           | (?:St|Rd|Ave|Blvd|Ln)\b (?:\.(?=,|\ [a-z\d]))? )"""
 )
 _UNIT_WORD = regex.compile(
-    r"(?i)\s?%|[\s-]?(?:[\"″”']|(?:in|inch|inche|foot|feet|ft|yard|mile|\w*met(?:er|re)|\w*lit(?:er|re)|\w*gram|kilo|"
-    r"ounce|fl|oz|pound|ton|tonne|gallon|gal|quart|qt|pint|cup|tsp|tbsp|carat|ct|tog|bar|cu|sq|cubic|square|hp|mp|watt|"
-    r"volt|amp|hour|minute|second|day|week|month|year|star|seater|degree|percent|per|time|[bm]illion|out|each)s?\b)"
+    rf"(?i)\s?%|[\s-]?(?:[\"″”']|(?:{'|'.join(UNITS.values())}|in|fl|ton|tonne|gal|quart|qt|cup|tsp|tbsp|carat|ct|tog|"
+    r"bar|cu|sq|cubic|square|hp|mp|watt|volt|amp|star|seater|degree|percent|per|time|[bm]illion|out|each)s?\b)"
 )
 _LABEL = regex.compile(
     r"(?i)version|ver|v|release|build|update|firmware|revision|rev|edition|gen|generation|section|chapter|clause|"
-    r"paragraph|article|annex|appendix|figure|fig|table|step|rule|exercise|§|windows|android|python|java|ruby|swift|"
-    r"chrome|safari|bluetooth|thunderbolt|web|industry|pro|mark|series|model|charge"
+    r"paragraph|article|annex|appendix|figure|fig|table|step|rule|exercise|§|swift|pro|mark|series|model|charge"
+)
+# Any other noun with a capital names a product, and the number after it is its version: Studio 2.5.
+_MEASURE = regex.compile(
+    r"(?i)(?:size|width|height|length|depth|weight|diameter|radius|thickness|volume|capacity|area|distance|speed|price|"
+    r"cost|fee|total|subtotal|amount|balance|discount|tax|value|rating|score|grade|average|mean|ratio|factor|index|rate|"
+    r"level|magnitude|strength|power|aperture|zoom|gauge|tog|max|maximum|min|minimum|women|men|kid|shoe|boot|ring)s?"
 )
 _HEADING = regex.compile(r"(?<=^#+ )\d")
 _SURROUND_SOUND = regex.compile(r"(?i)[\s-](?:channel|surround|sound|speaker|home)")
@@ -51,7 +59,10 @@ def is_label(text: str, start: int, end: int) -> bool:
         return bool(_HEADING.match(text, start))
     word = before[1]
     is_name = not word.islower() and word != "pH" and not TRANSLATED_ACRONYM.fullmatch(word) and not is_ordinary(word)
-    return bool(_LABEL.fullmatch(word)) or (is_name and ":" not in before[0])
+    is_product = word.istitle() and text[end - 2] == "." and usual_tag(word.lower(), "en") == "NOUN"
+    return bool(_LABEL.fullmatch(word)) or (
+        (is_name or is_product) and ":" not in before[0] and not _MEASURE.fullmatch(word)
+    )
 
 
 def precedes_plural(text: str, position: int) -> bool:

@@ -4,6 +4,7 @@ import unicodedata
 
 import regex
 
+from sightword.languages.en.meaning import NUMBERS
 from sightword.languages.tagging import usual_tag
 
 MINOR_WORD = regex.compile("a|an|and|as|at|but|by|for|from|in|into|of|on|or|per|the|to|vs|with|x")
@@ -15,15 +16,24 @@ TRANSLATED_ACRONYM = regex.compile(
     "US|USA|VAT|VCR|VR|WHO|ZIP|[HW]i-?Fi"
 )
 _SHORT_EMPHASIS = regex.compile("ALL|AND|ANY|ARE|BIG|BUY|HOT|NEW|NO|NOT|NOW|OFF|ONE|RED|THE|TOO|TWO|YES|YOU")
-# The tagger's numbers include II and XL. Longer number words are too long to pass for acronyms.
-_SHORT_NUMBER = regex.compile("zero|one|two|four|five|six|nine|ten")
 BORROWED_PHRASE = regex.compile(r"(?i)\b(?:[àa] la|(?:eau|cr[èe]me|fleur) de(?: la)?) \w+|\ben (?:route|suite)\b")
 # Without their accents.
 _LOANWORD = regex.compile(
     "(?:applique|attache|boucle|brulee|cafe|cafetiere|canape|consomme|creme|crepe|decor|eclair|entree|etagere|"
     "flambe|frappe|glace|jalapeno|lame|macrame|melange|ombre|pate|pique|plisse|puree|resume|rose|saute|souffle|veloute)s?"
 )
+_PERSON = regex.compile(
+    r"(?<=\b(?:by|[Dd]ear|(?:Author|Artist|Contact|Designer|Name|Photo):) )"
+    r"(?P<given>[A-Z][a-z]+) [A-Z][a-z]+\b(?![-'’]| [A-Z])|(?<=\b(?:Mrs?|Ms|Dr)\.? )[A-Z][a-z]++(?![-'’]|\w)"
+)
+_ANNOUNCER = regex.compile("by |ear |: |Mr|Ms|Dr")
 _AFTER_AN_ADJECTIVE = regex.compile(r"(?<=an|ese|ish|ern|ic|al) ([a-z]+)")
+
+
+def people_in(text: str) -> list[tuple[int, int]]:
+    """Where a name follows a title, or a word that announces a person. It may be made of everyday words."""
+    people = _PERSON.finditer(text) if _ANNOUNCER.search(text) else ()
+    return [match.span() for match in people if not match["given"] or usual_tag(match["given"], "en") == "PROPN"]
 
 
 def is_name(word: str) -> bool:
@@ -32,9 +42,9 @@ def is_name(word: str) -> bool:
 
 
 def is_ordinary(word: str) -> bool:
-    """Whether this is an everyday word, whatever its case."""
-    stem = regex.sub("['’].*", "", word.lower())
-    return bool(_SHORT_NUMBER.fullmatch(stem)) or usual_tag(stem, "en") not in ("PROPN", "X", "NUM", None)
+    """Whether this is an everyday word, whatever its case. The tagger's numbers include II and XL."""
+    stem = word.lower().replace("’", "'").partition("'")[0]
+    return stem in NUMBERS or usual_tag(stem, "en") not in ("PROPN", "X", "NUM", None)
 
 
 def is_frequent(word: str) -> bool:

@@ -9,6 +9,7 @@ lorsque lui ma mais me mes mme moi mon ne ni nos notre nous on ont ou où par pa
 quand que qui sa sans se sera ses si soit sommes son sont sur ta te tes toi ton tous tout toute toutes tu un une
 veuillez vos votre vous étaient était été êtes être"""
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+LIGHT_WORDS = frozenset(("côté", "portant", "tandis", "train", "trouve", "vêtu", "vêtue", "vêtues", "vêtus"))
 
 _SMALL = "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize"
 NUMBERS = {word: value for value, word in enumerate(_SMALL.split())}
@@ -115,7 +116,7 @@ MAY_NEGATE = (
     r"|peu|moins|seul\w*|uniquement|évit\w+|empêch\w+|interdi\w+|défense|zéro|no|vides?|manqu\w+|absen\w+|épuisée?s?"
     r"|rupture|échec|échou\w+|refus\w*|in(?!t[eé]r|t[eé]g|cl[ou]|form|stal|st[ar]|dust|diq|gr|sér|scr|vit|v[eo]n)\w+"
     r"|im(?!ag|port|prim|press)\w+|ir\w+|ill[iéo]\w+|dés[aeéhio]\w+|dé(?:conseil|caf)\w+|mal\w*|mauvais\w*|ignor\w+"
-    r"|résist\w+|sus|plutôt|lieu|cess\w+|fini\w*|écart|abri|éloign\w+"
+    r"|résist\w+|sus|plutôt|lieu|cess\w+|fini\w*|écart|abri|éloign\w+|dégag\w+|nue?s?"
 )
 NEGATIVE_PREFIX = r"in|im|ir|il|des?|mal|me|anti"
 NEGATIVE_SUFFIX = r"(?!)"

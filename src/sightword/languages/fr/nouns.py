@@ -15,16 +15,30 @@ _FIXED = re.compile(
     r"(abat|après|cache|casse|coupe|couvre|emporte|en|garde|haut|lance|lave|mini|ouvre|pare|passe|pèse|pick"
     r"|porte|protège|semi|side|sous|taille|tourne|camping|chewing|eye|T)-"
 )
-_COMPLEMENT = re.compile(r"[ -](?:de|du|des|à|au|aux|en)[ -]| d'")
+# A complement has a preposition, or is a noun that says what the thing is for or like: des imprimantes laser.
+_COMPLEMENT = re.compile(
+    r"[ -](?:de|du|des|à|au|aux|en|pour|sans|sur|sous|avec|par|dans)[ -]| d'| anti| (?:porte|cache|coupe|passe|pare)-"
+    r"| (?:photo|vidéo|audio|auto|laser|vapeur|bébé|enfant|chien|chat|cadeau|visage|corps|arrière|avant|gaming|bois"
+    r"|aluminium|vinyle|néoprène|réseau|éponge|cargo|banane|papillon|bistrot|bandeau|portefeuille|soleil|neige|jour)\b"
+)
 
 
 def forms(noun: Noun, plural: bool) -> tuple[str, ...]:
-    return (noun.plural or plural_of(noun.text),) if plural else (noun.text,)
+    """Whether a word beside the head agrees with it is a guess, so a plural has both forms."""
+    if not plural or noun.plural:
+        return (noun.plural if plural else noun.text,)
+    head, gap, rest = noun.text.partition(" ")
+    return tuple(dict.fromkeys((plural_of(noun.text), plural_of(head) + gap + rest)))
 
 
 def article(noun: Noun, plural: bool) -> str:
     """A plural keeps the singular's, since its adjectives need the gender."""
     return {"m": "un", "f": "une"}.get(noun.gender, "")
+
+
+def without_article(noun: Noun, plural: bool) -> str:
+    """A country is listed with its own: `la Chine`."""
+    return re.sub(r"^(?:l[ae]s? |l')(?=[A-ZÉÎ])", "", noun.written(plural))
 
 
 def heads(term: str) -> list[str]:

@@ -1,3 +1,4 @@
 """Frequent Italian words that are rare or none in English."""
 
-WORDS = "il|lo|la|le|gli|un|una|di|del|della|sul|nel|e|è|con|che|sono|molto"
+_WORDS = "il lo la le gli un una di del della sul nel e è con che sono molto"
+WORDS = frozenset(_WORDS.split())

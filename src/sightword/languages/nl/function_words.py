@@ -1,3 +1,4 @@
 """Frequent Dutch words that are rare or none in English."""
 
-WORDS = "de|het|een|en|van|op|voor|niet|zijn|uw|ik|wij|heeft"
+_WORDS = "de het een en van op voor niet zijn uw ik wij heeft"
+WORDS = frozenset(_WORDS.split())

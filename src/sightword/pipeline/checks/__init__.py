@@ -6,6 +6,7 @@ from sightword.pipeline.checks.doubts import Attempt, Check, Doubt
 # A doubt of one of these leads to another try.
 CHECKS: tuple[Check, ...] = (
     form.damaged_spans,
+    form.lost_brackets,
     form.missed_hints,
     form.loops,
     form.chatter,

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import unicodedata
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ SHORTEST_COGNATE = 5
 REMEMBERED_WORDS = 20_000
 # The weights of a word that the table has no count for, by whether a translation of it is known.
 KNOWN, UNKNOWN = "+", "?"
+LIGHT = 0.5  # The table has few captions, and overrates the words that they lose.
 # Spellings in which cognates differ.
 _ALIKE = str.maketrans({"k": "c", "z": "c", "y": "i", "œ": "oe"})
 
@@ -44,7 +45,9 @@ class Table(NamedTuple):
 def folded(word: str) -> str:
     """Without case, accents, and the spellings in which cognates differ."""
     letters = unicodedata.normalize("NFD", word.casefold().replace("ph", "f"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_ALIKE)
+    if not letters.isascii():
+        letters = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return letters.translate(_ALIKE)
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
@@ -59,6 +62,7 @@ def stem_of(word: str, language: str) -> str:
     return root_of(word, language)[:LONGEST_STEM]
 
 
+@lru_cache(maxsize=16)
 def content_words(text: str, language: str) -> list[str]:
     """Numbers have a check of their own."""
     known = meaning(language)
@@ -74,20 +78,18 @@ class Dictionary:
         self._shared = frozenset(table.shared)
         self.terms = lru_cache(REMEMBERED_WORDS)(self._terms)
         self.translations = lru_cache(REMEMBERED_WORDS)(self._translations)
-
-    def roots(self, term: str) -> list[str]:
-        return [root_of(word, self.language) for word in content_words(term, self.language)]
-
-    def cognates(self, word: str) -> list[str]:
-        """How a word that was borrowed or copied begins."""
-        root = root_of(word, "en")
-        return [folded(word), root, *(root[:end] for end in range(SHORTEST_COGNATE, min(len(root), 2 * LONGEST_STEM)))]
+        self.counterparts = lru_cache(REMEMBERED_WORDS)(self._counterparts)
+        self.roots = lru_cache(REMEMBERED_WORDS)(self._roots)
 
     def source_weight(self, word: str) -> float:
+        if word.lower() in meaning("en").LIGHT_WORDS:
+            return LIGHT
         weights = self.table.source_weights
         return weights.get(stem_of(word, "en")) or weights[KNOWN if self.translations(word.lower()) else UNKNOWN]
 
     def target_weight(self, word: str) -> float:
+        if word.lower() in meaning(self.language).LIGHT_WORDS:
+            return LIGHT
         weights = self.table.target_weights
         return weights.get(stem_of(word, self.language)) or weights[UNKNOWN]
 
@@ -98,14 +100,14 @@ class Dictionary:
             return False
         return bool(stems) and stem_of(word, "en") not in self._shared and not folded(word).startswith(stems)
 
-    def may_open_name(self, words: list[str]) -> bool:
-        """Whether one of the term base's names could begin with these two words, which few do."""
-        return len(words) == 2 and f"{words[0]} {words[1][0]}" in self._openings
+    def _roots(self, term: str) -> list[str]:
+        return [root_of(word, self.language) for word in content_words(term, self.language)]
 
-    @cached_property
-    def _openings(self) -> set[str]:
-        names = (name for sense in self.lexicon.senses for name in sense.names) if self.lexicon else ()
-        return {name[: name.find(" ") + 2] for name in names}
+    def _counterparts(self, word: str) -> tuple[str, ...]:
+        """Its translations, and how it begins where it was borrowed or copied."""
+        root = root_of(word, "en")
+        starts = (root[:end] for end in range(SHORTEST_COGNATE, min(len(root), 2 * LONGEST_STEM)))
+        return tuple(dict.fromkeys([*self.translations(word), folded(word), root, *starts]))
 
     def _terms(self, name: str) -> tuple[str, ...]:
         """The term base's translations of a name, in both numbers."""

@@ -9,6 +9,8 @@ from sightword.pipeline.checks.length import FEWEST_WORDS, WORD, length_ratio, m
 from sightword.pipeline.checks.patterns import first, meaning
 from sightword.text.faults import REPEATED
 
+# Not the brackets of `file(s)`, which other languages put into words.
+ASIDE, BRACKET = re.compile(r"(?<!\w)[(\[][^()\[\]]+[)\]]"), re.compile(r"[(\[（【]")
 # A sentence has none of these, so they set a preamble or a note apart.
 LAYOUT = re.compile(r"\S\s*?\n\s*\S|```|</?think>")
 
@@ -16,6 +18,11 @@ LAYOUT = re.compile(r"\S\s*?\n\s*\S|```|</?think>")
 def damaged_spans(attempt: Attempt) -> Iterator[Doubt]:
     if attempt.request.sentence.damaged(attempt.draft.text):
         yield Doubt("span", "A name, number or placeholder may be out of place.", GRAVE)
+
+
+def lost_brackets(attempt: Attempt) -> Iterator[Doubt]:
+    if len(BRACKET.findall(attempt.draft.text)) < len(ASIDE.findall(attempt.request.sentence.text)):
+        yield Doubt("brackets", "A pair of brackets is missing.", SERIOUS)
 
 
 def missed_hints(attempt: Attempt) -> Iterator[Doubt]:

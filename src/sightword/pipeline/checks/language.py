@@ -10,7 +10,8 @@ from sightword.languages import rules, rules_of_all
 from sightword.pipeline.checks.content import sides
 from sightword.pipeline.checks.dictionary import content_words, find_dictionary
 from sightword.pipeline.checks.doubts import GRAVE, SERIOUS, Attempt, Doubt
-from sightword.pipeline.checks.patterns import WORD, meaning, quoted, whole
+from sightword.pipeline.checks.patterns import WORD, meaning, quoted
+from sightword.text.casing import is_title
 
 NOT_LATIN = regex.compile(r"(?V1)[\p{L}--\p{Latin}]")
 QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
@@ -27,7 +28,10 @@ def wrong_language(attempt: Attempt) -> Iterator[Doubt]:
     weights = {link.word: link.weight for link in sides(attempt)[0] if link.word} if left else {}
     ordinary = [word for word in left if word.islower()]
     familiar = [word for word in ordinary if weights.get(word, 0) >= FAMILIAR]
-    is_mostly_left = len(left) > max(1, MOST_WORDS * len(weights))
+    # Outside a title, a capital after the first word marks a name.
+    text = attempt.request.sentence.text
+    unnamed = [word for word in left if word.islower() or text.startswith(word) or is_title(text)]
+    is_mostly_left = len(unnamed) > max(1, MOST_WORDS * len(weights))
     if is_mostly_left or _is_copied(attempt):
         yield Doubt("language", "The text was not translated.", GRAVE, tuple(ordinary or left[1:]))
     elif _is_foreign(attempt):
@@ -83,4 +87,4 @@ def _is_foreign(attempt: Attempt) -> bool:
 
 def _telling(words: Iterable[str], listing: Any) -> list[str]:
     """Those of the words that give a language away."""
-    return whole(listing.WORDS).findall(" ".join(words)) if listing else []
+    return [word for word in words if listing and word in listing.WORDS]

@@ -22,6 +22,7 @@ from sightword.terms.lexicon import name_of
 
 LONGEST_NAME = 4  # words
 NUMBER_WEIGHT = 2.0
+REMEMBERED_SENTENCES = 4096  # The cautions ask again, after a whole batch has been checked.
 # What is left of a compound counts as a word from this many letters.
 LEFT_OVER = re.compile(r"[^\0]{5,}")
 
@@ -62,12 +63,12 @@ class Written:
 
     def __init__(self, text: str, language: str) -> None:
         self._language, self._compounds = language, meaning(language).COMPOUNDS
-        self.left = {word: folded(word) for word in WORD.findall(text)}
-        self._whole = " ".join(self.left.values())
+        self._folded = {word: folded(word) for word in WORD.findall(text)}
+        self.left, self._whole = dict(self._folded), " ".join(self._folded.values())
 
     def having(self, stem: str) -> list[str]:
         """The words that have this stem."""
-        return [word for word in self.left if self._has(word, stem)] if stem in self._whole else []
+        return [word for word, letters in self._folded.items() if stem in letters and self._has(word, stem)]
 
     def strike(self, stem: str) -> bool:
         words = self.having(stem)
@@ -77,13 +78,14 @@ class Written:
             self.left[word] = struck if self._compounds else "\0"
         return bool(words)
 
+    def strike_any(self, stems: Sequence[str]) -> bool:
+        return sum(map(self.strike, filter(self._whole.__contains__, stems))) > 0
+
     def strike_all(self, stems: Sequence[str]) -> bool:
         return bool(stems) and all(map(self.having, stems)) and all(map(self.strike, stems))
 
     def _has(self, word: str, stem: str) -> bool:
         letters = folded(word)
-        if stem not in letters:
-            return False
         if len(stem) > SHORTEST_STEM:
             return self._compounds or letters.startswith(stem)
         root = root_of(word, self._language)
@@ -91,14 +93,14 @@ class Written:
         return stem in (letters, root) or (is_compound and (root.startswith(stem) or root.endswith(stem)))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=REMEMBERED_SENTENCES)
 def link(source: str, translation: str, hints: tuple[Hint, ...], dictionary: Dictionary) -> tuple[Side, Side]:
     """The words of the source and of the translation. A number that both have counts as a word that was found."""
     language = dictionary.language
     written, words = Written(translation, language), content_words(source, "en")
     found = set()
     for word in dict.fromkeys(map(str.lower, words)):
-        if sum(map(written.strike, (*dictionary.translations(word), *dictionary.cognates(word)))):
+        if written.strike_any(dictionary.counterparts(word)):
             found.add(word)
     for name, term in _terms(source, hints, dictionary):
         if written.strike_all(dictionary.roots(term)):
@@ -136,7 +138,10 @@ def _terms(source: str, hints: Sequence[Hint], dictionary: Dictionary, shortest:
     yield from ((hint.words.lower(), noun.written(hint.plural)) for hint in hints for noun in hint.nouns)
     words = name_of(source).split()
     for start in range(len(words)):
-        longest = LONGEST_NAME if dictionary.may_open_name(words[start : start + 2]) else 1
+        may_go_on = (
+            dictionary.lexicon and start + 1 < len(words) and dictionary.lexicon.may_join(*words[start : start + 2])
+        )
+        longest = LONGEST_NAME if may_go_on else 1
         for end in range(start + shortest, min(start + longest, len(words)) + 1):
             name = " ".join(words[start:end])
             for term in dictionary.terms(name):
@@ -159,4 +164,5 @@ def _target_links(translation: str, written: Written, dictionary: Dictionary) ->
         is_found = "\0" in written.left[word]
         yield Link(word, is_found, dictionary.target_weight(word), len(word))
         for part in LEFT_OVER.findall(written.left[word]) if is_found else ():
-            yield Link(word, False, dictionary.target_weight(part) / 2, len(part))
+            if not whole(meaning(dictionary.language).SUFFIX).fullmatch(part):
+                yield Link(word, False, dictionary.target_weight(part) / 2, len(part))

@@ -136,6 +136,8 @@ def _spelled(word: str, language: str) -> tuple[tuple[float, ...], bool]:
     known = meaning(language)
     if word in known.ORDINALS:
         return (known.ORDINALS[word],), True
+    if not _morphemes(language).match(word):
+        return (), False
     for form in (word, re.sub(known.ORDINAL_ENDING, "", word)):
         cardinal, halves = re.subn(f"(?:{known.AND_A_HALF})$", "", form)
         parts = _morphemes(language).findall(cardinal)
@@ -152,7 +154,8 @@ def _continues(run: Sequence[float], value: float, is_in_digits: bool, gap: str,
     if is_in_digits:
         return value >= THOUSAND and len(run) == 1
     if value >= HUNDRED:
-        return last != value and gap in (" ", "-")
+        is_tens = value == HUNDRED and 20 <= last < HUNDRED and last % 10 == 0  # "cinquante cents" is money.
+        return last != value and gap in (" ", "-") and not is_tens
     if last >= HUNDRED:
         return True
     is_teen_of_tens = last in (60, 80) and value < 20  # soixante-douze

@@ -90,9 +90,12 @@ def _unmatched(
 
 
 def _is_kept(time: Time, written: list[Time], attempt: Attempt) -> bool:
-    """Five in the afternoon must not become a bare five o'clock. An hour may lose its word in a range."""
+    """Five in the afternoon must not become a bare five o'clock, nor midnight twelve.
+
+    Half past noon may be "halb eins", and an hour may lose its word in a range.
+    """
     draft, target = attempt.draft.text, attempt.target
-    may_be_late = time.minutes < HALF_DAY + 60 or first(meaning(target).LATE_IN_THE_DAY, draft)
+    may_be_late = HALF_DAY <= time.minutes < HALF_DAY + 60 or first(meaning(target).LATE_IN_THE_DAY, draft)
 
     def is_same(other: Time) -> bool:
         if time.minutes == other.minutes:
