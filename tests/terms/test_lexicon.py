@@ -15,7 +15,7 @@ def test_the_shipped_term_base_was_built_from_the_shipped_labels():
 def test_every_thing_has_its_genders():
     for sense in shipped_labels(["de", "fr"]):
         for noun in (sense.nouns(language)[0] for language in ("de", "fr") if sense.kind in ("thing", "part", "role")):
-            assert noun.gender or noun.plural_only, sense
+            assert (noun.gender or noun.plural_only) and "/" not in noun.plural, sense
 
 
 @pytest.mark.parametrize(
