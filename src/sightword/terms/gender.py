@@ -29,7 +29,7 @@ PORTRAITS = {
 }
 # In deviations of `Lexicon.likeness`: the lead of one gender over the other, and of a group or of nobody over it.
 CLEAR_LEAD = 0.2
-MOST_BEHIND = {"couple": 0.6, "group": 1.0, "nobody": -0.4}  # A person at work often has a crowd behind them.
+MOST_BEHIND = {"couple": 0.9, "group": 1.3, "nobody": -0.4}  # A person at work often has a crowd behind them.
 
 
 def written_gender(text: str, role: Mention, roles: Sequence[Mention]) -> str | None:

@@ -3,26 +3,30 @@
 import re
 from functools import cache
 
-_NOUNS = {
-    "m": """man male boy guy gentleman father dad husband son brother uncle nephew grandfather grandpa grandson
-    boyfriend groom king prince widower bearded""",
-    "f": """woman female girl lady mother mum mom wife daughter sister aunt niece grandmother grandma granddaughter
-    girlfriend bride queen princess widow pregnant""",
+from sightword.languages.en.phrases import GENDERED
+
+_MORE_WORDS = {
+    "m": "guy dad son brother uncle nephew grandfather grandpa grandson boyfriend groom king prince widower bearded",
+    "f": """mum mom daughter sister aunt niece grandmother grandma granddaughter girlfriend bride queen princess widow
+    pregnant""",
 }
 # Titles, and common given names that few of the other gender have. These need their capital.
 _NAMES = {
-    "m": """Mr Sir Aaron Adam Ahmed Alan Alexander Andrew Anthony Antonio Arthur Ben Benjamin Bill Bob Brian Carlos
+    "m": """Sir Aaron Adam Ahmed Alan Alexander Andrew Anthony Antonio Arthur Ben Benjamin Bill Bob Brian Carlos
     Charles Christopher Daniel David Edward Eric Ethan Felix Frank George Harry Henry Ian Jack Jacob James Jason Jim
     Joe John Jonathan Joseph Joshua Juan Kevin Liam Luca Lucas Luke Marco Mark Martin Matthew Michael Mike Mohammed
     Nicholas Noah Oliver Omar Oscar Patrick Paul Peter Philip Pierre Raj Richard Robert Ryan Samuel Scott Simon
     Stephen Steve Thomas Tim Tom Tony William""",
-    "f": """Mrs Ms Miss Madam Aisha Alice Amanda Amelia Amy Ana Angela Ann Anna Anne Barbara Carol Caroline Catherine
+    "f": """Miss Madam Aisha Alice Amanda Amelia Amy Ana Angela Ann Anna Anne Barbara Carol Caroline Catherine
     Charlotte Chloe Claire Clara Diana Elena Elizabeth Ella Emily Emma Eva Fatima Grace Hannah Helen Isabella Jane
     Jennifer Jessica Julia Julie Karen Kate Laura Lena Lily Linda Lisa Lucy Margaret Maria Marie Mary Maya Mia Michelle
     Natalie Nina Olivia Patricia Priya Rachel Rebecca Rose Ruth Sandra Sara Sarah Sofia Sophia Sophie Susan Zoe""",
 }
-_PRONOUNS = {"m": "he him his himself", "f": "she her hers herself"}
-_GENDERS = {word: gender for words in (_NOUNS, _NAMES, _PRONOUNS) for gender in "mf" for word in words[gender].split()}
+_GENDERS = {
+    word: gender
+    for gender in "mf"
+    for word in (*GENDERED[gender], *_MORE_WORDS[gender].split(), *_NAMES[gender].split())
+}
 _ANYONE = f"(?:{'|'.join(filter(str.islower, _GENDERS))}|(?-i:{'|'.join(filter(str.istitle, _GENDERS))}))"
 
 _DETERMINER = r"(?:an?|the|this|that|my|your|his|her|our|their|\w+'s)"

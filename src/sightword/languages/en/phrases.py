@@ -37,6 +37,11 @@ EMPTY_WORDS = frozenset(
         *("like", "want", "need", "think", "know", "say", "tell", "talk", "go", "come"),
     )
 )
+GENDERED = {
+    "m": frozenset(("he", "him", "his", "himself", "male", "man", "mr", "boy", "gentleman", "father", "husband")),
+    "f": frozenset(("she", "her", "hers", "herself", "female", "woman", "mrs", "ms", "girl", "lady", "mother", "wife")),
+}
+PRONOUNS = frozenset(("he", "him", "his", "himself", "she", "her", "hers", "herself"))
 
 
 def is_grouping(word: str) -> bool:
