@@ -64,7 +64,7 @@ def unknown_head(text: str, lexicon: Lexicon, language: str, taken: Spans) -> Ma
     head = max(WORD.finditer(text, endpos=end.start() if end else len(text)), key=regex.Match.start, default=None)
     if head is None or _overlaps(head, taken) or not (rows := lexicon.kinds_of(head[0].lower(), language)):
         return None
-    return Match(*head.span(), head[0].lower(), rows, frozenset(("thing",)), is_guess=True)
+    return Match(head.start(), head.end(), head[0].lower(), rows, frozenset(("thing",)), is_guess=True)
 
 
 def _overlaps(word: regex.Match[str], spans: Spans) -> bool:
