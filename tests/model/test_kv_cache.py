@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.nn import functional
 
-from sightword.model.kv_cache import NO_SLOT, Lookup
+from sightword.model.kv_cache import NO_SLOT, Lookup, store
 
 HEADS, HEAD_WIDTH, SLOTS = 3, 8, 50
 
@@ -30,3 +30,11 @@ def test_each_row_attends_to_its_own_slots(way, dtype, lengths, scale):
             query[row].view(HEADS, 1, -1), keys, values, bias[row, :, None, :length], scale=scale
         )
         torch.testing.assert_close(found[row], expected.flatten(), rtol=1e-3, atol=1e-4)
+
+
+def test_keys_are_rounded_to_bf16_as_pytorch_does():
+    torch.manual_seed(0)
+    key_value, table = torch.randn(2, 4096) * torch.logspace(-20, 20, 4096), torch.zeros(3, 4096, dtype=torch.bfloat16)
+    key_value[0, :4] = torch.tensor([1 + 2**-8, 1 + 3 * 2**-8, -1 - 2**-8, 0])  # ties
+    store(key_value, table, torch.tensor([2, 0]))
+    assert torch.equal(table[[2, 0]], key_value.bfloat16()) and not table[1].any()

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sightword.model.kv_cache import NO_SLOT, KVCache, Lookup, slot_type
+from sightword.model.kv_cache import NO_SLOT, KVCache, Lookup, slot_type, store
 from sightword.model.transformer import Transformer
 from sightword.runtime.memory import large_empty
 
@@ -28,7 +28,7 @@ class Decoding:
         memory = memory[present]
         new = self._free_slots(len(memory))
         for layer, table in zip(self.network.decoder.layers, self.tables, strict=True):
-            table.index_copy_(0, new, layer.get_submodule("cross_attention.block.key_value")(memory).to(table.dtype))
+            store(layer.get_submodule("cross_attention.block.key_value")(memory), table, new)
         sources = torch.full(present.shape, NO_SLOT, device=self.device).masked_scatter_(present, new)
         self.source_slots = _stacked(self.source_slots, sources)
         self.past_slots = _stacked(self.past_slots, sources[:, :0])

@@ -103,6 +103,23 @@ def _attention_loop(head_width: int, is_half: bool) -> Callable[..., Floats]:
     return compiled(attend)
 
 
+def store(key_value: Tensor, table: Tensor, slots: Tensor) -> None:
+    if table.is_cpu and table.dtype is torch.bfloat16:
+        _store_as_bf16(rows_of(key_value).view(np.uint32), table.view(torch.uint16).numpy(), slots.numpy())
+    else:
+        table.index_copy_(0, slots, key_value.to(table.dtype))
+
+
+@compiled
+def _store_as_bf16(floats: np.ndarray, table: np.ndarray, slots: Integers) -> None:
+    """Rounded to the nearest, and a tie to the even one, as PyTorch does in a pass of its own."""
+    for row in range(len(floats)):
+        slot = slots[row]
+        for column in range(floats.shape[1]):
+            bits = floats[row, column]
+            table[slot, column] = np.uint32(bits + 0x7FFF + ((bits >> 16) & 1)) >> 16
+
+
 class KVCache(NamedTuple):
     """One attention layer's keys and values: `table` is [slots, 2 * heads * head_width]."""
 
@@ -111,7 +128,7 @@ class KVCache(NamedTuple):
 
     def append(self, key_value: Tensor) -> None:
         assert self.lookup.new_slots is not None
-        self.table.index_copy_(0, self.lookup.new_slots, key_value.to(self.table.dtype))
+        store(key_value, self.table, self.lookup.new_slots)
 
     def attend(self, query: Tensor, scale: float) -> Tensor:
         """[rows, heads * head_width] in and out."""

@@ -10,6 +10,7 @@ from typing import Any
 
 import numba
 import numpy as np
+import torch
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -37,7 +38,8 @@ def compiled(loop: Callable[..., Any], any_order: bool = False, helpers: str = _
 
 def rows_of(tensor: Tensor) -> Floats:
     """[..., width] -> float32 [rows, width], sharing the tensor's memory if it can."""
-    return tensor.detach().float().contiguous().numpy().reshape(-1, tensor.shape[-1])
+    values = (tensor if tensor.dtype is torch.float32 else tensor.float()).numpy(force=True)
+    return np.ascontiguousarray(values).reshape(-1, values.shape[-1])
 
 
 @partial(compiled, any_order=True)
