@@ -18,7 +18,7 @@ class Decoding:
     def __init__(self, network: Transformer, slots: int) -> None:
         self.network, self.device = network, network.embedding.weight.device
         self.past_lookup, self.source_lookup = Lookup(network.config.heads), Lookup(network.config.heads)
-        self.tables = self._empty_tables(slots)
+        self.tables, self.slots_reached = self._empty_tables(slots), 0
         # [rows, length], padded with `NO_SLOT`
         self.source_slots = self.past_slots = torch.empty(0, 0, dtype=torch.int64, device=self.device)
 
@@ -50,13 +50,13 @@ class Decoding:
 
     def _free_slots(self, count: int) -> Tensor:
         """The lowest, so that the memory in use stays small."""
-        size = self.tables.shape[1]
-        is_free = torch.ones(size + count + 1, dtype=torch.bool, device=self.device)
+        is_free = torch.ones(self.slots_reached + count + 1, dtype=torch.bool, device=self.device)
         is_free[self.source_slots] = is_free[self.past_slots] = False  # `NO_SLOT` is the spare one at the end.
         free = is_free.nonzero()[:count, 0]
-        if free[-1] >= size:
-            self.tables, full = self._empty_tables(2 * (size + count)), self.tables
-            self.tables[:, :size] = full
+        self.slots_reached = max(self.slots_reached, int(free[-1]) + 1)
+        if self.slots_reached > self.tables.shape[1]:
+            self.tables, full = self._empty_tables(2 * self.slots_reached), self.tables
+            self.tables[:, : full.shape[1]] = full
         return free
 
     def _empty_tables(self, slots: int) -> Tensor:
