@@ -66,9 +66,8 @@ def compare_latency(bench: Bench, examples: list[Example]) -> None:
     python, files = ctranslate2_t5(bench)
     for threads in sorted({1, bench.threads}):
         name = f"CTranslate2 int8, {threads} threads"
-        runs.append(
-            run(system=name, python=python, worker="ctranslate2_t5", workers=1, threads=threads, batch=1, **files)
-        )
+        job = {"workers": 1, "threads": threads, "batch": 1, **files}
+        runs.append(_run(bench, name, examples, python, "ctranslate2_t5", singly=True, **job))
     medians = [1000 * each.finished.result["seconds"] for each in runs]
     rows: list[dict[str, object]] = [
         {"system": each.system, "median ms": median, "Sightword's share of that": medians[0] / median}

@@ -23,7 +23,8 @@ def integers(seed, shape, spread, lowest, highest):
 
 
 def assert_exact(kind, inputs, weights, raised_by=128):
-    found = kind(weights.astype(np.int8))((inputs + raised_by).astype(np.uint8))
+    product = kind(weights.astype(np.int8))
+    found = product((inputs + raised_by).astype(np.uint8)) - getattr(product, "offset", 0)
     np.testing.assert_array_equal(found, inputs @ weights.T)
 
 

@@ -118,7 +118,7 @@ def _pack_inputs(inputs: Bytes, words: int) -> tuple[Words, Words, Words]:
 
 
 @compiled
-def _largest_squares(values: NDArray[np.int8], lanes: int) -> tuple[int, int]:
+def _largest_squares(values: NDArray[np.int8], lanes: int) -> tuple[np.int32, np.int32]:
     """The largest sum of squares in one lane of a run of 4 words, and of 8."""
     squares, twos = np.empty(len(values) // 2, np.int32), np.empty(len(values) // 2, np.int32)
     for lane in range(len(squares)):

@@ -72,7 +72,7 @@ def tile_product(run: int) -> Callable[..., None]:
 
 def _add_up_run(builder: Any, run: int, inputs: Any, first_values: Any, weights: Any) -> dict[tuple[int, int], Any]:
     """The 16-bit sums, by row and half of the panel. They may wrap around on the way, and still end right."""
-    lanes = {}
+    lanes: dict[tuple[int, int], Any] = {}
     for row in range(TILE_ROWS):
         lanes |= dict.fromkeys(product([row], HALVES), _repeated(builder, first_values, row, SHORTS))
     vectors = builder.bitcast(weights, BYTES.as_pointer())

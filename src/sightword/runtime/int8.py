@@ -37,12 +37,14 @@ class Int8Linear(nn.Module):
         self.out_features, self.in_features = values.shape
         self.rectified = rectified
         self.product: Callable[[Bytes], Floats]
+        self.offset = np.zeros(self.out_features, np.float32)
         if rectified:
             self.product = SparseProduct(values.numpy())
         elif suits_this_processor():
             self.product = Avx2Product(values.numpy())
         else:
-            self.product = OneDnnProduct(values, self.ROWS_VARY)
+            self.product = product = OneDnnProduct(values, self.ROWS_VARY)
+            self.offset = product.offset
         self.scale = rows_of(scale)[0].copy()  # It may be a view that keeps a whole file mapped.
         self.bias = rows_of(torch.zeros(self.out_features) if bias is None else bias)[0].copy()
 
@@ -50,7 +52,7 @@ class Int8Linear(nn.Module):
         """[..., inputs] -> float32 [..., outputs]"""
         values, steps = _quantise_rows(rows_of(states), self.rectified)
         result = self.product(values)
-        _rescale_rows(result, self.scale, steps, self.bias)
+        _rescale_rows(result, self.offset, self.scale, steps, self.bias)
         return torch.from_numpy(result.reshape(*states.shape[:-1], self.out_features))
 
 
@@ -70,14 +72,14 @@ class OneDnnProduct:
         self.packed, self.rows_vary = torch.ops.onednn.qlinear_prepack(weights, None), rows_vary
         self.ones, self.zero_points = torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long)
         # The fast kernels take unsigned inputs. Told of a zero point, they work out its effect at every call.
-        self.offset = self._multiply(np.full((1, weights.shape[1]), _ZERO, np.uint8))
+        self.offset = self._multiply(np.full((1, weights.shape[1]), _ZERO, np.uint8))[0]
 
     def __call__(self, inputs: Bytes) -> Floats:
+        """The sums are too large by `offset`."""
         rows = len(inputs)
         if self.rows_vary and rows > 8 and (spare := -rows % max(8, 2 ** rows.bit_length() // 16)):
             inputs = np.concatenate([inputs, inputs[:spare]])
-        sums = self._multiply(inputs)[:rows]
-        return np.subtract(sums, self.offset, out=sums)
+        return self._multiply(inputs)[:rows]
 
     def _multiply(self, inputs: Bytes) -> Floats:
         return torch.ops.onednn.qlinear_pointwise.default(
@@ -105,11 +107,11 @@ def _quantise_rows(rows: Floats, rectified: bool) -> tuple[Bytes, Floats]:
 
 
 @compiled
-def _rescale_rows(result: Floats, scale: Floats, steps: Floats, bias: Floats) -> None:
+def _rescale_rows(result: Floats, offset: Floats, scale: Floats, steps: Floats, bias: Floats) -> None:
     for row in range(len(result)):
         step = steps[row]
         for column in range(result.shape[1]):
-            result[row, column] = result[row, column] * scale[column] * step + bias[column]
+            result[row, column] = (result[row, column] - offset[column]) * scale[column] * step + bias[column]
 
 
 def linear_layers(module: nn.Module) -> Iterator[tuple[str, nn.Linear]]:

@@ -106,7 +106,7 @@ def _prefetch(typing: Any, array: Any, place: Any) -> Any:
 
 
 # For compiled loops: `prefetch(array, place)`, of a contiguous array's item that will soon be read.
-prefetch: Callable[[np.ndarray, int], None] = intrinsic(_prefetch)
+prefetch: Any = intrinsic(_prefetch)
 
 
 @compiled

@@ -11,7 +11,7 @@ class SparseProduct:
     """Of weights [outputs, inputs] within ±63, and inputs from 0 to 255."""
 
     def __init__(self, weights: NDArray[np.int8]) -> None:
-        self.weights = np.empty(weights.shape[::-1], np.int8)
+        self.weights: NDArray[np.int8] = np.empty(weights.shape[::-1], np.int8)
         _transpose(weights, self.weights)
 
     def __call__(self, inputs: Bytes) -> Floats:
