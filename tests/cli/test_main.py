@@ -39,6 +39,13 @@ def test_the_garbage_collector_is_tuned_only_while_a_command_runs(sightword, mon
     assert seen[0][0] > usual[0] and gc.get_threshold() == usual
 
 
+def test_the_collector_is_off_for_one_sentence_and_on_again_afterwards(sightword, monkeypatch):
+    seen = []
+    monkeypatch.setattr("sightword.jobs.running.translate_sentence", lambda *_: seen.append(gc.isenabled()))
+    assert sightword("translate", "A dog.", "--to", "de").code == 0
+    assert (seen, gc.isenabled(), gc.get_freeze_count()) == ([False], True, 0)
+
+
 def test_without_extras_translating_works_and_research_says_what_to_install(tmp_path):
     model, lines = save_tiny_model(tmp_path / "model"), tmp_path / "lines.txt"
     lines.write_text("A dog runs.\n")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from sightword.data.pictures import MISSING_PICTURES_SHOWN, missing_pictures_error
 from sightword.errors import UserError
@@ -17,11 +17,12 @@ from sightword.jobs.corrections import Corrections
 from sightword.jobs.destination import is_stream, open_destination, refuse_overwriting, workplace_of
 from sightword.jobs.documents import Document, json_line, open_document
 from sightword.jobs.explaining import explain
-from sightword.jobs.ledger import Author, Entry, Ledger, open_ledger
+from sightword.jobs.ledger import Author, Ledger, open_ledger
 from sightword.jobs.pictures import Located, Pictures
 from sightword.jobs.reading_back import with_approval
 from sightword.jobs.records import Job, Outcome, Task
 from sightword.jobs.review import Review
+from sightword.jobs.rows import Row, Slot
 from sightword.jobs.sharing import Translate
 from sightword.jobs.translating import SKIP_ADVICE
 from sightword.runtime.processes import Processes
@@ -41,32 +42,6 @@ class Run:
     pictures: Pictures
     review: Review
     asks_llm: bool = False
-
-
-@dataclass
-class _Slot:
-    """A segment on its way. `standing` is its translation in the output that is being replaced."""
-
-    segment: Segment
-    number: int = 0
-    standing: Entry | None = None
-    task: Task | None = None
-    caution: str | None = None
-    outcome: Outcome | None = None
-
-
-class _Row(NamedTuple):
-    part: Part
-    slots: list[_Slot]
-
-    def waiting(self) -> list[tuple[_Slot, Task]]:
-        return [(slot, slot.task) for slot in self.slots if slot.task and not slot.outcome]
-
-    def is_waiting(self) -> bool:
-        return bool(self.waiting())
-
-    def size(self) -> int:
-        return sum(len(segment.text) + len(segment.picture or "") for segment in self.part.segments)
 
 
 class FileJob:
@@ -89,7 +64,7 @@ class FileJob:
         recalled = map(self._recalled, chunks)
         with self._destination() as output, progress("Translating", total) as advance:
             output.write(document.head)
-            for chunk in recalled if job.reads_pipe else worth_a_batch(recalled, _Row.is_waiting, _Row.size):
+            for chunk in recalled if job.reads_pipe else worth_a_batch(recalled, Row.is_waiting, Row.size):
                 for part, slots in self._translated(chunk):
                     output.write(encode(self._render(part, slots)))
                 output.flush()
@@ -149,9 +124,9 @@ class FileJob:
         target = segment.target or job.targets[0]
         return Task(segment.place, segment.text, target, segment.html or job.html, picture, error), caution
 
-    def _recalled(self, chunk: Sequence[Part]) -> list[_Row]:
+    def _recalled(self, chunk: Sequence[Part]) -> list[Row]:
         """Each segment with its correction, its saved result or else its task."""
-        rows = [_Row(part, [_Slot(segment) for segment in part.segments]) for part in chunk]
+        rows = [Row(part, [Slot(segment) for segment in part.segments]) for part in chunk]
         slots = [slot for row in rows for slot in row.slots]
         if self._corrections:
             for slot in slots:
@@ -163,14 +138,15 @@ class FileJob:
             slot.outcome = self._saved(slot.task)
         return rows
 
-    def _translated(self, rows: Sequence[_Row]) -> Iterator[_Row]:
+    def _translated(self, rows: Sequence[Row]) -> Iterator[Row]:
         """What precedes a failure is saved, and given, before the failure is raised."""
         waiting = [new for row in rows if (new := row.waiting())]
         done, failure = self._run.translate([[task for _, task in row] for row in waiting]) if waiting else ([], None)
         for new, outcomes in zip(waiting, done, strict=False):
-            for (slot, task), slot.outcome in zip(new, outcomes, strict=True):
+            for (slot, task), outcome in zip(new, outcomes, strict=True):
+                slot.outcome = outcome
                 if self._ledger:
-                    self._ledger.save(self._basis(task), slot.outcome)
+                    self._ledger.save(self._basis(task), outcome)
         if self._ledger:
             self._ledger.commit()
         for row in rows:
@@ -185,7 +161,7 @@ class FileJob:
         # The doubt may be a request that failed. Those that were answered are not sent again.
         return None if self._run.asks_llm and saved.result["review"] else saved
 
-    def _render(self, part: Part, slots: Sequence[_Slot]) -> str:
+    def _render(self, part: Part, slots: Sequence[Slot]) -> str:
         job, translations, lines = self._job, [], []
         for index, slot in enumerate(slots):
             outcome, own = slot.outcome, None
