@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.harness import print_table
 from benchmarks.reproduce.runs import RUNS, TABLES, Run, Synthetic
-from benchmarks.reproduce.synthetic import POOLS, as_sentence, translated
+from benchmarks.reproduce.synthetic import POOLS, as_sentence, pictures_of_descriptions, translated
 from sightword.data.corpora import read_split
 from sightword.data.table_output import write_table
 from sightword.data.tables import read_table
@@ -30,7 +30,7 @@ from sightword.training.questions.pairs import write_pairs
 from sightword.training.recipe import load_recipe
 
 SPLITS = {"val": "val", "2016": "test_2016_flickr", "2017": "test_2017_flickr", "MSCOCO": "test_2017_mscoco"}
-COLUMNS = ["text", "reference"]
+COLUMNS = ["text", "reference", "image"]
 BEAM = 5
 SWAPPED = ("mmt-vqa", "no-consistency", "full")
 
@@ -67,7 +67,8 @@ def synthetic_pairs(part: Synthetic, data: Path, out: Path) -> list[list[str]]:
         lines = POOLS[part.pool](data)[part.start : part.stop]
         made = [as_sentence(line) for line in translated(model, lines, part.beam)]
         english, foreign = (lines, made) if run.source == "en" else (made, lines)
-        write_table(table, COLUMNS, list(zip(english, foreign, strict=True)))
+        pictures = pictures_of_descriptions(data) if part.pool == "english" else {}
+        write_table(table, COLUMNS, [(*pair, pictures.get(pair[0], "")) for pair in zip(english, foreign, strict=True)])
     return [[row[column] for column in COLUMNS] for row in read_table(table, COLUMNS)]
 
 
@@ -82,8 +83,9 @@ def scores(run: Run, folder: Path, data: Path) -> dict[str, Score]:
         if run.target == "cs" and "2017" in split:
             continue
         examples = read_split(data, split, run.source, run.target)
-        # Given pictures, the text-only baseline would get word choice.
-        pictures = None if run.recipe == "transformer" else [line.image for line in examples]
+        # Given pictures, a text-only model that was trained from scratch would get word choice.
+        is_blind = run.recipe in ("transformer", "r-drop")
+        pictures = None if is_blind else [line.image for line in examples]
         translations = system.translate([line.text for line in examples], pictures)
         found[title] = bleu(translations, [line.reference for line in examples], run.target)
         if title == "2016":

@@ -10,7 +10,7 @@ class Synthetic(NamedTuple):
     """Lines `start` to `stop` of a pool, paired with their translations."""
 
     teacher: str  # a run
-    pool: Literal["rarest", "recombined", "german"]
+    pool: Literal["english", "rarest", "recombined", "german"]
     start: int = 0
     stop: int | None = None
     beam: int = 1
@@ -33,8 +33,8 @@ def shipped(name: str, start: str, extra: tuple[Synthetic, ...] = ()) -> Run:
 
 
 def rounds(to: str, rarest: int, recombined: int, first_steps: int | None = None) -> dict[str, Run]:
-    """The three rounds of a shipped model that is trained from scratch."""
-    name = f"consqa-en-{to}"
+    """The three rounds of a shipped model that is trained from scratch, and the adapter that makes it see."""
+    name = f"distilled-en-{to}"
     own: tuple[Synthetic, ...] = (
         Synthetic(f"first-pass-{to}", "rarest", stop=30_000),
         Synthetic(f"consqa-{to}", "rarest", start=30_000, beam=4),
@@ -49,6 +49,7 @@ def rounds(to: str, rarest: int, recombined: int, first_steps: int | None = None
         f"round-1-{to}": Run(str(SHIPPED / name / "round-1.toml"), to, extra=own, steps=first_steps),
         f"round-2-{to}": Run(str(SHIPPED / name / "round-2.toml"), to, start=f"round-1-{to}", extra=distilled),
         name: shipped(name, f"round-2-{to}", distilled),
+        f"consqa-en-{to}": shipped(f"consqa-en-{to}", name, (Synthetic(name, "english", beam=4),)),
     }
 
 

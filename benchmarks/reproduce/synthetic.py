@@ -77,6 +77,7 @@ def as_sentence(line: str) -> str:
 
 
 POOLS: dict[str, Callable[[Path], list[str]]] = {
+    "english": lambda data: descriptions(data, "en"),
     "rarest": lambda data: rarest_first(descriptions(data, "en"), data),
     "recombined": lambda data: outside_task_1(recombined(descriptions(data, "en"), RECOMBINED_LINES), data),
     "german": lambda data: descriptions(data, "de"),

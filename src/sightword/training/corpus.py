@@ -21,6 +21,7 @@ from sightword.training.masking import masked_copies
 from sightword.training.placeholders import placeholder_lines
 from sightword.training.questions.pairs import QuestionPair
 from sightword.training.recipe import Recipe
+from sightword.training.role_lines import blind_to_roles
 from sightword.training.sequences import Sequences, SubwordSplitter
 
 
@@ -66,6 +67,8 @@ def tokenise(
     """`questions` has an entry for each training line. `picture_rows` places pictures, by name, among the features."""
     own = corpus.train + placeholder_lines(corpus.train, vocabulary.placeholders, recipe.data.placeholders)
     whole = [line if line.image_name in picture_rows else replace(line, image_name=None) for line in own + corpus.extra]
+    if recipe.masking.roles:
+        whole = blind_to_roles(whole, corpus.target)
     masked = masked_copies(whole, corpus.source, corpus.target, recipe.masking)
     lines = [*whole, *(line for copies, _ in masked for line in copies)]
     sources = Sequences.of([vocabulary_of(line, vocabulary).encode_source(line.text) for line in lines])

@@ -97,6 +97,7 @@ class TrainingSettings:
     weight_decay: Weight
     patience: Size
     average: Size
+    best_epoch: bool
     keep_start: Share
     precision: Literal["auto", "bf16", "fp32"]
     save_int8: bool

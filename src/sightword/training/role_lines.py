@@ -10,15 +10,18 @@ import regex
 from sightword.data.corpora import Example
 from sightword.errors import UserError
 from sightword.languages import rules
-from sightword.languages.en.phrases import GENDERED, PRONOUNS
+from sightword.languages.en.phrases import GENDERED, PRONOUNS, singulars
 from sightword.languages.nouns import Noun
 from sightword.terms.lexicon import find_lexicon
 
 SUBJECT = regex.compile(r"(?:An?|The) ((?:(?!and )[a-z-]+ ){0,2})(?:(?P<m>man|guy)|(?P<f>woman|lady))(?= )")
 TELLS_GENDER = regex.compile(r"(?:man|ess|boy|girl|lady)$")
 MARKED = 0.08  # share of lines that say "female" or "male"
+UNTOLD = 2  # lines with no pronoun for each that has one
+VERSIONS = 4  # of each line, on average
+BARE = 0.2  # share of lines that end after the noun, and so have no dress or beard to guess from
 DEFINITE = 0.5
-UNSHOWN = 0.25  # share of lines that need no picture and get none, or one of nobody
+UNSHOWN = 0.12  # share of lines that need no picture and get none, or one of nobody
 
 Role = tuple[list[str], dict[str, Noun]]  # English names, and the noun for each gender
 
@@ -33,13 +36,22 @@ def role_lines(lines: Sequence[Example], target: str, chance: random.Random) -> 
     if not roles or not grammar:
         raise UserError(f"masking.roles needs role nouns in '{target}', which Sightword lacks. Set it to 0.")
     every = [photo for group in photos.values() for photo in group]
+    kinds: dict[tuple[str, bool], list[tuple[Example, regex.Match[str], regex.Match[str]]]] = defaultdict(list)
     for line in lines:
-        if not (english := SUBJECT.match(line.text)):
-            continue
-        gender, rest = "m" if english["m"] else "f", line.text[english.end() :]
-        others, written = _gendered_words(rest), grammar.SUBJECTS[gender].match(line.reference)
-        if not written or bool(written[1]) != bool(english[1]) or not others <= PRONOUNS & GENDERED[gender]:
-            continue
+        if english := SUBJECT.match(line.text):
+            gender, others = "m" if english["m"] else "f", _gendered_words(line.text[english.end() :])
+            written = grammar.SUBJECTS[gender].match(line.reference)
+            if written and bool(written[1]) == bool(english[1]) and others <= PRONOUNS & GENDERED[gender]:
+                kinds[gender, bool(others)].append((line, english, written))
+    # Captions have twice as many men as women, and a model would learn that as its guess.
+    weights = [1 if is_told else UNTOLD for _, is_told in kinds]
+    for gender, is_told in (
+        chance.choices(list(kinds), weights, k=VERSIONS * sum(map(len, kinds.values()))) if kinds else ()
+    ):
+        line, english, written = chance.choice(kinds[gender, is_told])
+        rests = line.text[english.end() :], line.reference[written.end() :]
+        if not is_told and chance.random() < BARE:
+            rests = (".", ".")
         names, nouns = chance.choice(roles)
         mark = {"m": "male ", "f": "female "}[gender] * (chance.random() < MARKED)
         definite = line.text.startswith("The") if english[1] else chance.random() < DEFINITE
@@ -47,12 +59,21 @@ def role_lines(lines: Sequence[Example], target: str, chance: random.Random) -> 
         article = "The" if definite else "An" if name[0] in "aeiou" else "A"
         noun = nouns[gender]
         subject = line.reference[: written.end(1)] + noun.text if written[1] else grammar.subject(noun, definite)
-        fitting = every if mark or others else photos[gender]
-        if (mark or others or gender == "m") and chance.random() < UNSHOWN:
+        fitting = every if mark or is_told else photos[gender]
+        if (mark or is_told or gender == "m") and chance.random() < UNSHOWN:
             fitting = chance.choice([[Example("", "")], photos[""]])
         if fitting:
-            text, reference = f"{article} {name}{rest}", subject + line.reference[written.end() :]
+            text, reference = f"{article} {name}{rests[0]}", subject + rests[1]
             yield replace(chance.choice(fitting), text=text, reference=reference)
+
+
+def blind_to_roles(lines: Sequence[Example], target: str) -> list[Example]:
+    """A line that has a role noun loses its picture: its translator may have written the masculine without a look."""
+    names = {name.split()[-1] for names, _ in _roles(target) for name in names}
+    return [
+        replace(line, image_name=None) if names.intersection(regex.findall(r"\w+", line.text.lower())) else line
+        for line in lines
+    ]
 
 
 def _roles(target: str) -> list[Role]:
@@ -69,7 +90,9 @@ def _roles(target: str) -> list[Role]:
 
 
 def _gendered_words(text: str) -> set[str]:
-    return set(regex.findall(r"\w+", text.lower())) & (GENDERED["m"] | GENDERED["f"])
+    return {form for word in regex.findall(r"\w+", text.lower()) for form in (word, *singulars(word))} & (
+        GENDERED["m"] | GENDERED["f"]
+    )
 
 
 def _photos_by_gender(lines: Sequence[Example]) -> dict[str, list[Example]]:
