@@ -1,5 +1,6 @@
 import csv
 import random
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from sightword.training.masking import masked_copies
 from sightword.training.preparation import set_up
 from sightword.training.questions.unsaid import unsaid_questions
 from sightword.training.recipe import MaskingSettings, load_recipe
-from sightword.training.role_lines import role_lines
+from sightword.training.role_lines import blind_to_roles, role_lines
 from sightword.training.run_folder import RunFolder
 from tests.training.toy import COLOURS, THINGS, TINY, train_arguments
 
@@ -52,14 +53,20 @@ def test_a_role_takes_a_photo_of_its_gender_unless_the_sentence_tells_it(target,
         Example("A man and a woman wait.", f"{man} 4"),
         pictured("A dog waits.", "5", "dog.jpg"),
     ]
-    photos = {number: set() for number in "123"}
+    photos, women = defaultdict(set), []
     for line in role_lines(lines * 100, target, random.Random(0)):
-        assert not {"man", "woman"} & set(line.text.split())
-        assert line.reference[-1] == "1" or line.reference.startswith(feminine)
-        if "male " not in line.text:
+        assert not {"man", "woman"} & set(line.text.split()) and line.reference[-1] in "123."
+        if line.reference[-1] != "." and "male " not in line.text:
             photos[line.reference[-1]].add(line.image_name)
+            women += [line.reference] * (line.reference[-1] != "1")
     every = {"man.jpg", "woman.jpg", "dog.jpg", None}
     assert photos == {"1": every - {"woman.jpg"}, "2": {"woman.jpg"}, "3": every}
+    assert all(reference.startswith(feminine) for reference in women)
+
+
+def test_a_line_that_names_a_role_loses_its_picture():
+    lines = [pictured("A cyclist waits.", "", "a.jpg"), pictured("A woman waits.", "", "b.jpg")]
+    assert [line.image_name for line in blind_to_roles(lines, "de")] == [None, "b.jpg"]
 
 
 def test_an_unsaid_answer_comes_from_another_description_of_the_same_picture():
