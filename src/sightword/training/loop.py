@@ -166,7 +166,8 @@ class Trainer:
         epochs, best = self.last_epochs(), position.best_epoch
         if len(epochs) > 1 or not self.settings.best_epoch:
             average = sum(map(self.epoch_weights, epochs[1:]), self.epoch_weights(epochs[0])) / len(epochs)
-            if (score := self.validate(average)) >= position.validation_bleu[best - 1] or not self.settings.best_epoch:
+            score = self.validate(average)
+            if score >= position.validation_bleu[best - 1] or not self.settings.best_epoch:
                 return average, f"the average of epochs {epochs[0]} to {epochs[-1]}", score
         return self.epoch_weights(best), f"epoch {best}", position.validation_bleu[best - 1]
 

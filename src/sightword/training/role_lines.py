@@ -1,9 +1,10 @@
 """Lines in which a man or a woman has become a role noun, whose gender the translation takes from the picture."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import regex
 
@@ -26,6 +27,18 @@ UNSHOWN = 0.12  # share of lines that need no picture and get none, or one of no
 Role = tuple[list[str], dict[str, Noun]]  # English names, and the noun for each gender
 
 
+class _Frame(NamedTuple):
+    """A line around its subject. `opening` is what the reference has before that noun; the last two follow it."""
+
+    gender: str
+    is_told: bool  # by a pronoun
+    is_definite: bool
+    adjectives: str
+    opening: str
+    text: str
+    reference: str
+
+
 def role_lines(lines: Sequence[Example], target: str, chance: random.Random) -> Iterator[Example]:
     """Any photo of that gender goes with a line, so that no photo can be learned by heart.
 
@@ -36,35 +49,40 @@ def role_lines(lines: Sequence[Example], target: str, chance: random.Random) -> 
     if not roles or not grammar:
         raise UserError(f"masking.roles needs role nouns in '{target}', which Sightword lacks. Set it to 0.")
     every = [photo for group in photos.values() for photo in group]
-    kinds: dict[tuple[str, bool], list[tuple[Example, regex.Match[str], regex.Match[str]]]] = defaultdict(list)
-    for line in lines:
-        if english := SUBJECT.match(line.text):
-            gender, others = "m" if english["m"] else "f", _gendered_words(line.text[english.end() :])
-            written = grammar.SUBJECTS[gender].match(line.reference)
-            if written and bool(written[1]) == bool(english[1]) and others <= PRONOUNS & GENDERED[gender]:
-                kinds[gender, bool(others)].append((line, english, written))
-    # Captions have twice as many men as women, and a model would learn that as its guess.
-    weights = [1 if is_told else UNTOLD for _, is_told in kinds]
-    for gender, is_told in (
-        chance.choices(list(kinds), weights, k=VERSIONS * sum(map(len, kinds.values()))) if kinds else ()
-    ):
-        line, english, written = chance.choice(kinds[gender, is_told])
-        rests = line.text[english.end() :], line.reference[written.end() :]
-        if not is_told and chance.random() < BARE:
-            rests = (".", ".")
+    for frame in _balanced([frame for line in lines if (frame := _frame(line, grammar))], chance):
         names, nouns = chance.choice(roles)
-        mark = {"m": "male ", "f": "female "}[gender] * (chance.random() < MARKED)
-        definite = line.text.startswith("The") if english[1] else chance.random() < DEFINITE
-        name = english[1] + mark + chance.choice(names)
+        if not frame.is_told and chance.random() < BARE:
+            frame = frame._replace(text=".", reference=".")
+        mark = {"m": "male ", "f": "female "}[frame.gender] * (chance.random() < MARKED)
+        name, noun = frame.adjectives + mark + chance.choice(names), nouns[frame.gender]
+        definite = frame.is_definite if frame.adjectives else chance.random() < DEFINITE
         article = "The" if definite else "An" if name[0] in "aeiou" else "A"
-        noun = nouns[gender]
-        subject = line.reference[: written.end(1)] + noun.text if written[1] else grammar.subject(noun, definite)
-        fitting = every if mark or is_told else photos[gender]
-        if (mark or is_told or gender == "m") and chance.random() < UNSHOWN:
+        subject = frame.opening + noun.text if frame.adjectives else grammar.subject(noun, definite)
+        fitting = every if mark or frame.is_told else photos[frame.gender]
+        if (fitting is every or frame.gender == "m") and chance.random() < UNSHOWN:
             fitting = chance.choice([[Example("", "")], photos[""]])
         if fitting:
-            text, reference = f"{article} {name}{rests[0]}", subject + rests[1]
+            text, reference = f"{article} {name}{frame.text}", subject + frame.reference
             yield replace(chance.choice(fitting), text=text, reference=reference)
+
+
+def _frame(line: Example, grammar: Any) -> _Frame | None:
+    """If both sides open with the same man or woman, and the English has nobody else of a gender."""
+    if not (english := SUBJECT.match(line.text)):
+        return None
+    gender, rest = "m" if english["m"] else "f", line.text[english.end() :]
+    written, others = grammar.SUBJECTS[gender].match(line.reference), _gendered_words(rest)
+    if not written or bool(written[1]) != bool(english[1]) or others - (PRONOUNS & GENDERED[gender]):
+        return None
+    before, after = line.reference[: written.end(1)], line.reference[written.end() :]
+    return _Frame(gender, bool(others), line.text.startswith("The"), english[1], before, rest, after)
+
+
+def _balanced(frames: Sequence[_Frame], chance: random.Random) -> list[_Frame]:
+    """Captions have twice as many men as women, and a model would learn that as its guess."""
+    counts = Counter((frame.gender, frame.is_told) for frame in frames)
+    weights = [(1 if frame.is_told else UNTOLD) / counts[frame.gender, frame.is_told] for frame in frames]
+    return chance.choices(frames, weights, k=VERSIONS * len(frames)) if frames else []
 
 
 def blind_to_roles(lines: Sequence[Example], target: str) -> list[Example]:
@@ -90,9 +108,8 @@ def _roles(target: str) -> list[Role]:
 
 
 def _gendered_words(text: str) -> set[str]:
-    return {form for word in regex.findall(r"\w+", text.lower()) for form in (word, *singulars(word))} & (
-        GENDERED["m"] | GENDERED["f"]
-    )
+    forms = {form for word in regex.findall(r"\w+", text.lower()) for form in (word, *singulars(word))}
+    return forms & (GENDERED["m"] | GENDERED["f"])
 
 
 def _photos_by_gender(lines: Sequence[Example]) -> dict[str, list[Example]]:
