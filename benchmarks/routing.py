@@ -113,7 +113,7 @@ def router_table(validation: Decoded | None, test: Decoded) -> list[dict[str, ob
 
     def lead(curve: Sequence[float]) -> str:
         found = hybrids.against_chance(curve)
-        return f"{found['over_chance']:+.2f} ({p_text(found['p_chance'])})"
+        return f"{found['over_chance']:+z.2f} ({p_text(found['p_chance'])})"
 
     rows = [row("random", hybrids.chance.mean(0))]
     for router, signal in test.signals.items():

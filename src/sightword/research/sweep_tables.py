@@ -38,7 +38,7 @@ def sweep_verdict(found: Sweep, table: str) -> str:
     swept = found["tables"][table]
     verdict = (
         f"It routes {'better' if swept['p_chance'] < LEVEL else 'no better'} than chance: averaged over the steps, "
-        f"{swept['over_chance']:+.2f} BLEU from random routing (one-sided {p_text(swept['p_chance'])})."
+        f"{swept['over_chance']:+z.2f} BLEU from random routing (one-sided {p_text(swept['p_chance'])})."
     )
     if "validated" in swept:
         return f"{verdict} Validation lines chose --semd-threshold {swept['validated']['threshold']}."
