@@ -69,10 +69,28 @@ ABLATIONS = {
     "consistency-from-15": ("loss.consistency_start=15",),
 }
 
+REGIONS = ("encoder=siglip2-regions", "grid=3")
+STRONGER_KL = ("kl_symmetric=true", "kl_weight=3", "batch_tokens=8192", "validation_lines=300", "patience=200")
+LARGER_BUDGETS = {
+    "longer": ("epochs=90", "subword_splitting=0.1"),
+    "wider": (
+        *("epochs=60", "subword_splitting=0.05", "dropout=0.3"),
+        *("width=384", "feed_forward=1536", "heads=6", "decoder_layers=4"),
+    ),
+}
+
 TABLES: dict[str, dict[str, Run]] = {
     "recipes": {
         **{f"{name}-{to}": Run(name, to) for to in ("de", "fr") for name in ("transformer", "gated-fusion", "consqa")},
         "consqa-cs": Run("consqa", "cs", cloze=True),
+    },
+    "controls": {
+        **{
+            f"{name}/seed-{seed}": Run(name, "de", (*settings, "validation_lines=500", f"seed={seed}"))
+            for name, settings in (("r-drop", ()), ("consqa", REGIONS))
+            for seed in (1, 2, 3)
+        },
+        **{name: Run("r-drop", "de", STRONGER_KL + settings) for name, settings in LARGER_BUDGETS.items()},
     },
     "adapters": {
         "first-pass-de": Run("lora", "de", ("epochs=1",)),

@@ -92,6 +92,13 @@ def test_training_stops_early_and_averages_the_last_epochs(sightword, toy, tmp_p
     assert not run.epoch_file(2).exists()
 
 
+def test_the_average_can_be_kept_though_one_epoch_scores_higher(sightword, toy, tmp_path, monkeypatch):
+    scores = iter([9, 1, 1])
+    monkeypatch.setattr(loop.Trainer, "validate", lambda *_: next(scores))
+    result = sightword(*toy.arguments("transformer", tmp_path, "epochs=2", "best_epoch=false"))
+    assert "Saved the average of epochs 1 to 2" in result.err
+
+
 def test_other_files_and_other_runs_are_left_alone(sightword, toy, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     assert sightword(*toy.arguments("transformer", tmp_path, "epochs=1")).code == 0
