@@ -97,7 +97,7 @@ def _from_taxonomy(
             raise UserError(f"None of the {len(categories):,} categories for '{locale}' in {checkout} can be used.")
         log.info("Taking %d of the %d categories for %s", len(new), len(categories), locale)
         senses += new
-    pictured = zip(term_base.senses, term_base._read_vectors(), strict=True)
+    pictured = zip(term_base.senses, term_base.stored_vectors(), strict=True)
     stored = {sense.description: vector for sense, vector in pictured if sense.description and sense.names}
     used = {sense.description for sense in (*own, *senses)}
     return senses + [Sense([], text, {}, {}) for text in stored if text not in used], stored

@@ -58,7 +58,8 @@ def name_of(text: str) -> str:
 class Lexicon:
     """A name's senses are listed from the likeliest. `uses` counts words in running text.
 
-    `vectors` gives [senses, width] in SigLIP 2's space, with zeros for a sense that has no description.
+    `vectors`, kept as `stored_vectors`, gives [senses, width] in SigLIP 2's space, with zeros for a sense that
+    has no description.
     """
 
     def __init__(
@@ -69,7 +70,7 @@ class Lexicon:
         uses: dict[str, int],
     ) -> None:
         self.senses, self.compounds, self.uses = senses, frozenset(compounds), uses
-        self._read_vectors = vectors
+        self.stored_vectors = vectors
         self._rows: dict[str, list[int]] = {}
         for row, sense in enumerate(senses):
             for name in sense.names:
@@ -105,7 +106,7 @@ class Lexicon:
 
     @cached_property
     def vectors(self) -> np.ndarray:
-        vectors = np.array(self._read_vectors(), np.float32)
+        vectors = np.array(self.stored_vectors(), np.float32)
         vectors[self._pictured] -= vectors[self._pictured].mean(axis=0)
         return vectors
 
@@ -128,14 +129,14 @@ class Lexicon:
         rest = [sense._replace(names=[n for n in sense.names if n not in self._rows]) for sense in base.senses]
         return Lexicon(
             [*self.senses, *rest],
-            lambda: np.concatenate([_about_mean(self._read_vectors(), base._read_vectors()), base._read_vectors()]),
+            lambda: np.concatenate([_about_mean(self.stored_vectors(), base.stored_vectors()), base.stored_vectors()]),
             [*self.compounds, *base.compounds],
             base.uses | self.uses,
         )
 
     def save(self, path: Path) -> None:
         facts = {"senses": self.senses, "compounds": sorted(self.compounds), "uses": self.uses}
-        vectors = self._read_vectors()[self._pictured]
+        vectors = self.stored_vectors()[self._pictured]
         mean = vectors.mean(axis=0)
         steps = np.abs(vectors - mean).max(axis=0).clip(min=1e-9) / LARGEST_VALUE
         with replacing(path) as scratch, scratch.open("wb") as file:

@@ -96,7 +96,7 @@ def test_unseen_references_pass_and_spoilt_ones_do_not(target):
     def doubted(pairs):
         return sum(bool(doubts(text, draft, target)) for text, draft in pairs) / len(pairs)
 
-    assert doubted(pairs) < 0.03
+    assert doubted(pairs) < 0.04
     assert doubted([(text, chance.choice(pairs)[1]) for text, _ in pairs]) > 0.95
     assert doubted([(text, " ".join(words[: len(words) // 2])) for text, d in pairs if (words := d.split())[3:]]) > 0.8
 

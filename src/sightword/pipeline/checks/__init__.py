@@ -1,6 +1,6 @@
 """Checks that compare a draft with its source, and need no reference."""
 
-from sightword.pipeline.checks import address, content, form, language, negation, quantities
+from sightword.pipeline.checks import address, content, form, language, negation, quantities, spelling
 from sightword.pipeline.checks.doubts import Attempt, Check, Doubt
 
 # A doubt of one of these leads to another try.
@@ -15,6 +15,7 @@ CHECKS: tuple[Check, ...] = (
     quantities.changed_units,
     negation.reversed_meaning,
     language.wrong_language,
+    spelling.made_up_words,
     address.wrong_formality,
     address.lost_titles,
 )
