@@ -67,7 +67,11 @@ def content_words(text: str, language: str) -> list[str]:
     """Numbers have a check of their own."""
     known = meaning(language)
     words = ((word, word.lower()) for word in WORD.findall(text) if len(word) > 1)
-    return [word for word, lower in words if lower not in known.FUNCTION_WORDS and lower not in known.NUMBERS]
+    return [
+        word
+        for word, lower in words
+        if lower not in known.FUNCTION_WORDS and re.sub(known.ORDINAL_ENDING, "", lower) not in known.NUMBERS
+    ]
 
 
 class Dictionary:

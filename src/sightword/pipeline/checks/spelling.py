@@ -37,19 +37,18 @@ def made_up_words(attempt: Attempt) -> Iterator[Doubt]:
         yield Doubt("spelling", f"Perhaps not a word: {quoted(unknown)}.", SLIGHT * len(unknown), tuple(unknown))
 
 
-@lru_cache(maxsize=REMEMBERED_WORDS)
 def _exists(word: str, dictionary: Dictionary) -> bool:
     """The table of stems is asked first, which spares a short job the loading of the word list."""
-    root, spelling = root_of(word, dictionary.language), rules(dictionary.language, "spelling")
-    if len(root) < LONGEST_STEM and root in dictionary.table.target_weights:
-        return True
-    words = _words(dictionary)
-    if any(form in words for form in spelling.base_forms(word)):
-        return True
-    cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
-    return any(
-        any(form in words for form in spelling.as_first_part(word[:cut])) and _exists(word[cut:], dictionary)
-        for cut in cuts
+    root = root_of(word, dictionary.language)
+    return (len(root) < LONGEST_STEM and root in dictionary.table.target_weights) or _is_listed(word, dictionary)
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _is_listed(word: str, dictionary: Dictionary) -> bool:
+    words, spelling = _words(dictionary), rules(dictionary.language, "spelling")
+    return not words.isdisjoint(spelling.base_forms(word)) or any(
+        not words.isdisjoint(spelling.as_first_part(word[:cut])) and _is_listed(word[cut:], dictionary)
+        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
     )
 
 
