@@ -1,4 +1,4 @@
-"""`consqa-en-de` on Multi30k test 2016, without pictures, against fairseq running the very same weights."""
+"""`distilled-en-de` on Multi30k test 2016, without pictures, against fairseq running the very same weights."""
 
 from benchmarks.harness import PYTHON, Bench, Finished, print_table
 from benchmarks.toolkits import fairseq_python
@@ -9,7 +9,7 @@ BEAM = 5
 FAIRSEQ_PRECISIONS = ("fp32", "bf16", "int8")
 
 
-def benchmark(bench: Bench, model: str = "consqa-en-de") -> None:
+def benchmark(bench: Bench, model: str = "distilled-en-de") -> None:
     examples = read_split(bench.data, "test_2016_flickr", "en", "de")[: bench.lines]
     work = {"texts": [example.text for example in examples], "beam": BEAM, "singly": False}
     ours = bench.worker(PYTHON, "sightword_translate", model=model, **work)
