@@ -12,6 +12,7 @@ from sightword.data.table_output import SEPARATOR_OF_SUFFIX
 from sightword.data.tables import read_table
 from sightword.errors import UserError
 
+MULTI30K_TASK = "data/task1"
 MULTI30K_TEST = "test_2016_flickr"
 # Two lines of Multi30k's German training text hold this in place of a translation.
 MULTI30K_NO_TRANSLATION = "@@"
@@ -49,8 +50,8 @@ def read_split(
     if not folder.is_dir():
         raise UserError(f"{folder} is not a folder.")
     pictures = image_dir or picture_folder(folder, split)
-    if (task := folder / "data" / "task1").is_dir():
-        split = MULTI30K_TEST if split == "test" else split
+    if _is_multi30k(folder):
+        task, split = folder / MULTI30K_TASK, MULTI30K_TEST if split == "test" else split
         return _read_aligned(task / "raw", split, (source, target), task / "image_splits" / f"{split}.txt", pictures)
     if _is_ambigcaps(folder, split):
         return _read_aligned(folder / "raw", split, (source, target), folder / split / "index.txt", pictures)
@@ -59,9 +60,13 @@ def read_split(
 
 def picture_folder(folder: Path, split: str) -> Path:
     """What the corpus's names of pictures are relative to."""
-    if (folder / "data" / "task1").is_dir():
+    if _is_multi30k(folder):
         return folder / "images"
     return folder / split if _is_ambigcaps(folder, split) else folder
+
+
+def _is_multi30k(folder: Path) -> bool:
+    return (folder / MULTI30K_TASK).is_dir()
 
 
 def _is_ambigcaps(folder: Path, split: str) -> bool:

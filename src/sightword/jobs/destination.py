@@ -17,11 +17,12 @@ import sightword
 from sightword.data.lines import STANDARD_STREAM, name_of, suffix_of
 from sightword.data.tables import SPREADSHEET_SUFFIXES
 from sightword.errors import UserError
+from sightword.runtime.storage import MODEL_HEADER
 
 STANDARD_OUTPUTS = (STANDARD_STREAM, Path("/dev/stdout"))
 WORK_FOLDER = ".sightword"
 WEIGHTS = (".safetensors", ".bin", ".pt", ".pth", ".ckpt")
-BESIDE_WEIGHTS = ("sightword.json", "*config.json", "tokenizer*", "*tokens*.json", "vocab.*", "*.model", "*.spm")
+BESIDE_WEIGHTS = (MODEL_HEADER, "*config.json", "tokenizer*", "*tokens*.json", "vocab.*", "*.model", "*.spm")
 
 
 def refuse_overwriting(output: Path, inputs: Iterable[Path | None] = ()) -> None:

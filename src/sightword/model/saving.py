@@ -17,11 +17,11 @@ from sightword.model.shipped import RENAMED
 from sightword.model.subwords import Vocabulary
 from sightword.model.transformer import Transformer, blank_network
 from sightword.runtime.int8 import quantise_weight
-from sightword.runtime.storage import check_format, replacing
+from sightword.runtime.storage import MODEL_HEADER, check_format, replacing
 from sightword.runtime.tensor_files import save_tensors
 
 FORMAT = 2  # adds `reads_hints`, and several targets joined by +
-HEADER = "sightword.json"
+HEADER = MODEL_HEADER
 WEIGHTS = "weights.safetensors"
 _SCALE = ".row_scale"
 

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from sightword.runtime.storage import MODEL_HEADER
+
 SHIPPED = Path(__file__).parent.parent / "shipped"
 # What files of format 1 meant by these names.
 RENAMED = {"consqa-en-de": "distilled-en-de", "consqa-en-fr": "distilled-en-fr"}
@@ -20,7 +22,7 @@ class ShippedModel:
 
 
 def shipped_models() -> list[ShippedModel]:
-    return [_describe(header) for header in sorted(SHIPPED.glob("*/sightword.json"))]
+    return [_describe(header) for header in sorted(SHIPPED.glob(f"*/{MODEL_HEADER}"))]
 
 
 def _describe(header: Path) -> ShippedModel:

@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from sightword.errors import UserError
-
-MODEL_HEADER = "sightword.json"
+from sightword.runtime.storage import MODEL_HEADER
 
 
 def is_plugin_name(name: str) -> bool:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from sightword.errors import UserError
 
+MODEL_HEADER = "sightword.json"  # marks a folder as a model's
+
 
 def cache_root() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "sightword"
